@@ -1,0 +1,77 @@
+package io.tidemark.config;
+
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
+
+/** All settings. One file serves every command; each asks only for what it needs. */
+public record Settings(
+        @Setting(
+                value =
+                        "Names this deployment. It signs reports and repairs, and names Kafka transactions and the consumer group. Deployments that share a Kafka need different names.",
+                byDefault = "tidemark")
+        String name,
+
+        @Setting(
+                value =
+                        "More than the wiki's replica lag and any clock's error. A repair starts twice this long after its report.",
+                byDefault = "10s",
+                min = "2s")
+        Duration slack,
+
+        WikiSettings wiki,
+        KafkaSettings kafka,
+        Topics topics,
+        Rdf rdf,
+        UpdaterSettings updater,
+        CheckpointSettings checkpoints,
+        RepairSettings repairs,
+        SparqlSettings sparql)
+        implements Serializable {
+
+    public Settings {
+        SettingsException.check(
+                name.matches("[\\w.@-]{1,100}"), "name may hold only letters, digits and . _ @ -, not '" + name + "'");
+    }
+
+    /** The names of the Kafka topics. */
+    public record Topics(
+            @Setting(
+                    value = "The topics of `mediawiki.page_change.v1` events, such as one per data centre.",
+                    byDefault = "mediawiki.page_change.v1")
+            List<String> input,
+
+            @Setting(
+                    value = "The start of the name of every topic that Tidemark writes.",
+                    byDefault = "rdf-streaming-updater.")
+            String prefix)
+            implements Serializable {
+
+        public Topics {
+            SettingsException.check(!input.isEmpty(), "topics.input is empty; name at least one topic");
+            input.forEach(topic -> checkName("topics.input", topic));
+            checkName("topics.prefix", prefix);
+        }
+
+        private static void checkName(String key, String name) {
+            SettingsException.check(
+                    name.matches("[\\w.-]{1,220}"),
+                    key + ": a topic name may hold only letters, digits and . _ -, not '" + name + "'");
+        }
+    }
+
+    /** How RDF is munged. */
+    public record Rdf(
+            @Setting(
+                    value =
+                            "`exact` keeps every literal and IRI as served. `wdqs` adds the lossy steps of Wikimedia's munger, for stores loaded by its tools and for Blazegraph.",
+                    byDefault = "exact")
+            ProfileName profile)
+            implements Serializable {}
+
+    /** The munging profiles. */
+    public enum ProfileName {
+        EXACT,
+        WDQS
+    }
+}

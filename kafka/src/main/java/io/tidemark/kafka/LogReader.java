@@ -1,0 +1,135 @@
+package io.tidemark.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.model.TidemarkException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
+import org.apache.kafka.common.TopicPartition;
+
+/** Reads stretches of partitions whose bounds are known, as batch work needs. */
+public final class LogReader implements AutoCloseable {
+    private static final Duration POLL = Duration.ofMillis(20);
+    /** Long enough for a dead writer's open transaction to time out. */
+    private static final Duration PATIENCE = Kafka.TRANSACTION_TIMEOUT.plusSeconds(30);
+
+    private final Kafka kafka;
+    private final Admin admin;
+    private final KafkaConsumer<byte[], byte[]> consumer;
+
+    public LogReader(Kafka kafka) {
+        this.kafka = kafka;
+        this.consumer = kafka.consumer();
+        this.admin = kafka.admin();
+    }
+
+    public List<TopicPartition> partitions(Collection<String> topics) {
+        return kafka.await(admin.describeTopics(topics).allTopicNames(), "describe " + topics).values().stream()
+                .flatMap(topic -> topic.partitions().stream()
+                        .map(partition -> new TopicPartition(topic.name(), partition.partition())))
+                .toList();
+    }
+
+    /** Tells a topic from an earlier one of the same name, whose offsets meant other records. */
+    public String topicId(String topic) {
+        return requireNonNull(kafka.await(admin.describeTopics(List.of(topic)).allTopicNames(), "describe " + topic)
+                        .get(topic))
+                .topicId()
+                .toString();
+    }
+
+    /** Past every record written so far. Unlike a consumer's idea of the end, this waits for no open transaction. */
+    public Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions) {
+        return offsets(partitions, OffsetSpec.latest());
+    }
+
+    public long end(TopicPartition partition) {
+        return requireNonNull(ends(List.of(partition)).get(partition));
+    }
+
+    public long beginning(TopicPartition partition) {
+        return requireNonNull(offsets(List.of(partition), OffsetSpec.earliest()).get(partition));
+    }
+
+    /** The first record written at or after a time, or the end if there is none. */
+    public long offsetAt(TopicPartition partition, Instant time) {
+        long end = consumer.endOffsets(List.of(partition)).getOrDefault(partition, 0L);
+        OffsetAndTimestamp found =
+                consumer.offsetsForTimes(Map.of(partition, time.toEpochMilli())).get(partition);
+        return found == null ? end : found.offset();
+    }
+
+    /** Gives every committed record from {@code from} up to but not including {@code to}. */
+    public void read(TopicPartition partition, long from, long to, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
+        readWhile(partition, from, to, record -> {
+            reader.accept(record);
+            return true;
+        });
+    }
+
+    /** Gives every committed record that a partition holds now. */
+    public void readAll(TopicPartition partition, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
+        read(partition, beginning(partition), end(partition), reader);
+    }
+
+    /** Whether a stretch holds nothing but transaction markers and aborted records. */
+    public boolean isEmpty(TopicPartition partition, long from, long to) {
+        return readWhile(partition, from, to, record -> false);
+    }
+
+    private boolean readWhile(
+            TopicPartition partition, long from, long to, Predicate<ConsumerRecord<byte[], byte[]>> reader) {
+        if (from >= to) {
+            return true;
+        }
+        consumer.assign(List.of(partition));
+        consumer.seek(partition, from);
+        long position = from;
+        Instant moved = Instant.now();
+        while (position < to) {
+            for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+                if (record.offset() < to && !reader.test(record)) {
+                    return false;
+                }
+            }
+            if (consumer.position(partition) > position) {
+                position = consumer.position(partition);
+                moved = Instant.now();
+            } else if (Instant.now().isAfter(moved.plus(PATIENCE))) {
+                throw new TidemarkException("Reading " + partition + " is stuck at offset " + position
+                        + ": Kafka is down, or a transaction on that topic stays open.");
+            }
+        }
+        return true;
+    }
+
+    private Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec which) {
+        Map<TopicPartition, OffsetSpec> request = new HashMap<>();
+        partitions.forEach(partition -> request.put(partition, which));
+        Map<TopicPartition, ListOffsetsResult.ListOffsetsResultInfo> found =
+                kafka.await(admin.listOffsets(request).all(), "read offsets");
+        return found.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().offset()));
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+}

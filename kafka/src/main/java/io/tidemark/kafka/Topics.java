@@ -1,0 +1,101 @@
+package io.tidemark.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.model.Channel;
+import io.tidemark.model.TidemarkException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.TopicExistsException;
+
+/** Checks for the topics that a command needs, and creates those of ours that are missing. */
+public final class Topics {
+    /** Topics whose newest record per key must never expire. */
+    private static final Set<Channel> COMPACTED = Set.of(Channel.PROGRESS, Channel.REPAIR_QUEUE);
+
+    private Topics() {}
+
+    /** Makes sure that the given channels can be used, and that the topics that others write exist. */
+    public static void prepare(Kafka kafka, String prefix, Collection<Channel> channels, Collection<String> inputs) {
+        Admin admin = kafka.admin();
+        try {
+            Set<String> existing = kafka.await(admin.listTopics().names(), "list the topics");
+            for (String input : inputs) {
+                if (!existing.contains(input)) {
+                    throw new TidemarkException("The topic " + input + " does not exist on Kafka at "
+                            + kafka.settings().servers() + ". Create it, or correct topics.input.");
+                }
+            }
+            List<NewTopic> missing = new ArrayList<>();
+            for (Channel channel : channels) {
+                if (!existing.contains(channel.topic(prefix))) {
+                    missing.add(describe(channel, prefix));
+                } else if (COMPACTED.contains(channel)) {
+                    checkCompacted(kafka, admin, channel.topic(prefix));
+                }
+            }
+            create(kafka, admin, missing);
+        } finally {
+            admin.close(Duration.ZERO);
+        }
+    }
+
+    /** Creates topics, and waits until each partition has a leader that serves it. */
+    public static void create(Kafka kafka, Admin admin, List<NewTopic> topics) {
+        if (topics.isEmpty()) {
+            return;
+        }
+        admin.createTopics(topics).values().forEach((topic, creation) -> {
+            try {
+                kafka.await(creation, "create the topic " + topic);
+            } catch (TidemarkException e) {
+                // Another of our commands may be starting at the same moment.
+                if (!(e.getCause() instanceof TopicExistsException)) {
+                    throw e;
+                }
+            }
+        });
+        Map<TopicPartition, OffsetSpec> partitions = new HashMap<>();
+        topics.forEach(topic -> IntStream.range(0, topic.numPartitions())
+                .forEach(
+                        partition -> partitions.put(new TopicPartition(topic.name(), partition), OffsetSpec.latest())));
+        kafka.await(admin.listOffsets(partitions).all(), "reach the new topics");
+    }
+
+    private static NewTopic describe(Channel channel, String prefix) {
+        NewTopic topic = new NewTopic(channel.topic(prefix), Optional.of(1), Optional.empty());
+        return COMPACTED.contains(channel)
+                ? topic.configs(Map.of(
+                        TopicConfig.CLEANUP_POLICY_CONFIG,
+                        TopicConfig.CLEANUP_POLICY_COMPACT,
+                        TopicConfig.SEGMENT_MS_CONFIG,
+                        Long.toString(Duration.ofHours(1).toMillis())))
+                : topic;
+    }
+
+    private static void checkCompacted(Kafka kafka, Admin admin, String topic) {
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        Map<ConfigResource, Config> configs =
+                kafka.await(admin.describeConfigs(List.of(resource)).all(), "read the configuration of " + topic);
+        ConfigEntry policy = requireNonNull(configs.get(resource)).get(TopicConfig.CLEANUP_POLICY_CONFIG);
+        if (!TopicConfig.CLEANUP_POLICY_COMPACT.equals(policy.value())) {
+            throw new TidemarkException("The topic " + topic + " has cleanup.policy=" + policy.value()
+                    + ", so what Tidemark keeps there would expire. Set cleanup.policy=compact on it.");
+        }
+    }
+}

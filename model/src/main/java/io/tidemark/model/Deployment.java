@@ -1,0 +1,38 @@
+package io.tidemark.model;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * One installation of Tidemark for one wiki. It signs what it writes with its name, and ignores reports and repairs
+ * signed with another, so that several can share a Kafka.
+ */
+public record Deployment(String name, String domain, String topicPrefix) implements Serializable {
+    /** The domain of the test events that Wikimedia puts on every stream. */
+    public static final String CANARY = "canary";
+
+    public String topic(Channel channel) {
+        return channel.topic(topicPrefix);
+    }
+
+    /** Starts an event with the fields that all of our events have. */
+    public ObjectNode envelope(String schema, Channel channel, String requestId, Instant now) {
+        ObjectNode event = Json.object().put("$schema", schema);
+        event.putObject("meta")
+                .put("stream", topic(channel))
+                .put("domain", domain)
+                .put("id", UUID.randomUUID().toString())
+                .put("request_id", requestId)
+                .put("dt", Json.time(now));
+        return event;
+    }
+
+    /** Whether a side output's record is about this wiki and signed with this name. */
+    public boolean signed(Json event) {
+        return event.optionalText("emitter_id").equals(Optional.of(name))
+                && event.optionalText("meta", "domain").equals(Optional.of(domain));
+    }
+}

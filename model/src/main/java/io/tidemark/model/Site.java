@@ -1,0 +1,32 @@
+package io.tidemark.model;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What Tidemark must know about a wiki.
+ *
+ * @param domain the {@code meta.domain} of its events
+ * @param conceptUri what its entity IRIs start with, ending in {@code /entity/}
+ * @param articlePath where its pages are served, with {@code $1} for the title
+ * @param namespaces the namespaces that hold entities
+ */
+public record Site(String domain, String conceptUri, String articlePath, List<Namespace> namespaces)
+        implements Serializable {
+
+    /** A namespace of entities. Its name is empty for the main namespace. */
+    public record Namespace(int id, String name, EntityKind kind) implements Serializable {}
+
+    public Optional<Namespace> namespace(long id) {
+        return namespaces.stream().filter(namespace -> namespace.id() == id).findFirst();
+    }
+
+    /** The title of an entity's page, if this wiki has such entities. Media entities go by page id instead. */
+    public Optional<String> title(EntityId entity) {
+        return namespaces.stream()
+                .filter(namespace -> namespace.kind() == entity.kind())
+                .findFirst()
+                .map(namespace -> namespace.name().isEmpty() ? entity.toString() : namespace.name() + ":" + entity);
+    }
+}

@@ -1,0 +1,29 @@
+package io.tidemark.model;
+
+import org.jspecify.annotations.Nullable;
+
+/** A failure whose message is all that the user needs: one line with the cause and the mend. */
+public class TidemarkException extends RuntimeException {
+    public TidemarkException(String message) {
+        super(message);
+    }
+
+    public TidemarkException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+
+    /** The innermost message of a library's exception, for use within one of ours. */
+    public static String reason(Throwable failure) {
+        String reason = failure.getClass().getSimpleName();
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            String message = cause.getMessage();
+            if (message != null && !message.isBlank()) {
+                reason = message.strip().lines().findFirst().orElse(reason);
+            }
+            if (cause instanceof TidemarkException) {
+                break;
+            }
+        }
+        return reason;
+    }
+}

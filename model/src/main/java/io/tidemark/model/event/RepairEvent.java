@@ -1,0 +1,69 @@
+package io.tidemark.model.event;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tidemark.model.BadInputException;
+import io.tidemark.model.Channel;
+import io.tidemark.model.Deployment;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.Json;
+import io.tidemark.model.Message;
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A reading of the wiki, and the request to publish the entity whole.
+ *
+ * @param exists whether the page was there
+ * @param revision its latest revision; 0 for a deletion means whichever is published
+ * @param asOf the reading reflects all that happened before this time; null if another tool sent the event
+ */
+public record RepairEvent(
+        EntityId entity,
+        boolean exists,
+        long revision,
+        @Nullable Instant asOf,
+        Origin origin) implements Event {
+    public static final String AS_OF_HEADER = "as_of";
+    private static final String SCHEMA = "/rdf_streaming_updater/reconcile/1.0.0";
+
+    private enum Action {
+        CREATION,
+        DELETION
+    }
+
+    /** A repair of our own. Its id comes back in the receipt. */
+    public static RepairEvent create(
+            Deployment deployment, EntityId entity, long revision, Instant asOf, Instant stamp) {
+        String id = UUID.randomUUID().toString();
+        Origin origin = new Origin(SCHEMA, deployment.topic(Channel.RECONCILE), id, id, stamp);
+        return new RepairEvent(entity, revision > 0, revision, asOf, origin);
+    }
+
+    static RepairEvent read(Json event, @Nullable String asOfHeader) {
+        boolean exists = event.choice(Action.class, "reconciliation_action") == Action.CREATION;
+        long revision = event.count("revision_id");
+        if (exists && revision == 0) {
+            throw new BadInputException("a CREATION needs a revision_id above 0");
+        }
+        Instant asOf = asOfHeader == null
+                ? null
+                : Json.parseTime(asOfHeader)
+                        .orElseThrow(() -> new BadInputException(
+                                "the header " + AS_OF_HEADER + " must be a time such as 2024-04-14T12:00:00Z"));
+        Origin origin = Origin.of(event, event.instant("meta", "dt"));
+        return new RepairEvent(EntityId.parse(event.text("item")), exists, revision, asOf, origin);
+    }
+
+    public Message toMessage(Deployment deployment) {
+        ObjectNode event = origin.toJson(deployment.domain())
+                .put("dt", Json.time(origin.sent()))
+                .put("item", entity.toString())
+                .put("revision_id", revision)
+                .put("reconciliation_source", deployment.name())
+                .put("reconciliation_action", (exists ? Action.CREATION : Action.DELETION).name());
+        Map<String, String> headers = asOf == null ? Map.of() : Map.of(AS_OF_HEADER, Json.time(asOf));
+        return new Message(Channel.RECONCILE, entity.toString(), Json.write(event), headers);
+    }
+}

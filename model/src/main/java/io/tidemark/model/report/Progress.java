@@ -1,0 +1,55 @@
+package io.tidemark.model.report;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tidemark.model.Channel;
+import io.tidemark.model.Deployment;
+import io.tidemark.model.Json;
+import io.tidemark.model.Message;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The marker that ends each of the updater's Kafka transactions.
+ *
+ * @param number counts the transactions of a deployment, from 1, without gaps
+ * @param id tells this transaction from one with the same number that grew from other state
+ * @param checkpoint the checkpoint that sealed the transaction
+ * @param sealed when it did
+ * @param watermark events dated before this are late
+ * @param completeThrough all input written before this time has been answered, in this transaction or an earlier one
+ * @param pending how many entities are still owed a mutation
+ */
+public record Progress(
+        long number,
+        String id,
+        long checkpoint,
+        Instant sealed,
+        Instant watermark,
+        Instant completeThrough,
+        long pending) {
+    private static final String SCHEMA = "/tidemark/progress/1.0.0";
+
+    public Message toMessage(Deployment deployment) {
+        ObjectNode event = deployment
+                .envelope(SCHEMA, Channel.PROGRESS, id, sealed)
+                .put("emitter_id", deployment.name())
+                .put("number", number)
+                .put("checkpoint", checkpoint)
+                .put("watermark", Json.time(watermark))
+                .put("complete_through", Json.time(completeThrough))
+                .put("pending", pending);
+        return Message.of(Channel.PROGRESS, deployment.name(), event);
+    }
+
+    public static Progress read(byte @Nullable [] value) {
+        Json event = Json.read(value);
+        return new Progress(
+                event.count("number"),
+                event.text("meta", "request_id"),
+                event.count("checkpoint"),
+                event.instant("meta", "dt"),
+                event.instant("watermark"),
+                event.instant("complete_through"),
+                event.count("pending"));
+    }
+}

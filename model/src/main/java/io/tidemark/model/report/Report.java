@@ -1,0 +1,31 @@
+package io.tidemark.model.report;
+
+import io.tidemark.model.Channel;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.Json;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * A reason to doubt what is published for an entity.
+ *
+ * @param emitted when the doubt arose; only a later reading of the wiki can lift it
+ */
+public record Report(EntityId entity, String reason, Instant emitted) {
+    static final String INCONSISTENCY_SCHEMA = "/rdf_streaming_updater/state_inconsistency/1.1.0";
+
+    /** Reads a record of one of {@link Channel#REPORTS}. A late event that was settled is no report. */
+    public static Optional<Report> read(Channel channel, Json event) {
+        if (event.optionalText("meta", "disposition").equals(Optional.of("settled"))) {
+            return Optional.empty();
+        }
+        String reason = switch (channel) {
+            case LATE -> "late " + event.text("action_type");
+            case INCONSISTENCY -> event.text("inconsistency");
+            case FETCH_FAILURE -> "fetch failed: " + event.text("exception_msg");
+            case MUTATION, RECONCILE, RECEIPT, REPAIR_QUEUE, PROGRESS, DEAD_LETTER ->
+                throw new IllegalArgumentException(channel + " carries no reports");
+        };
+        return Optional.of(new Report(EntityId.parse(event.text("item")), reason, event.instant("meta", "dt")));
+    }
+}

@@ -1,0 +1,17 @@
+package io.tidemark.model.sequencing;
+
+import io.tidemark.model.mutation.Operation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one event leads to.
+ *
+ * @param publish the mutation that is now owed, if any
+ * @param report what to report, if anything
+ * @param late set if the event was late
+ */
+public record Decision(
+        EntityState state,
+        @Nullable Operation publish,
+        @Nullable Inconsistency report,
+        @Nullable Disposition late) {}

@@ -1,0 +1,21 @@
+package io.tidemark.model.sequencing;
+
+import java.util.Locale;
+
+/** Why the events alone do not tell what the wiki has. */
+public enum Inconsistency {
+    /** The event is dated more than the slack ahead of the clock. */
+    FUTURE_EVENT,
+    /** A newer revision, a delete or an undelete, dated before something that was heard already. */
+    OUT_OF_ORDER,
+    /** An edit of an entity that is known as deleted: its undelete is missing. */
+    EDIT_AFTER_DELETE,
+    /** A delete of a revision older than the live one. */
+    STALE_DELETE,
+    /** An undelete, which may restore only some revisions and so is always checked. */
+    UNDELETE;
+
+    public String wireName() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,48 @@
+package io.tidemark.model.sequencing;
+
+import io.tidemark.model.event.Arrival;
+import io.tidemark.model.event.Origin;
+import io.tidemark.model.mutation.Operation;
+import java.time.Instant;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The mutation that an entity is owed. Its size is the same however many events are folded into it.
+ *
+ * @param edited whether a wiki event is among its causes, and not only repairs
+ * @param time when the newest of its causes happened
+ * @param origin the newest of its causes
+ * @param ingested when the oldest of its causes was taken in
+ * @param floor the oldest {@link Arrival#floor} of its causes
+ */
+public record Work(
+        Operation operation,
+        boolean edited,
+        Instant time,
+        Origin origin,
+        Instant ingested,
+        Instant floor,
+        @Nullable Ticket ticket) {
+
+    /** Folds later work into this. Of two tickets only the newer reading's is kept; the other goes to the callback. */
+    Work then(Work later, Consumer<Ticket> superseded) {
+        Ticket kept = later.ticket;
+        if (kept == null) {
+            kept = ticket;
+        } else if (ticket != null) {
+            boolean keepOwn = ticket.asOf().isAfter(kept.asOf());
+            superseded.accept(keepOwn ? kept : ticket);
+            kept = keepOwn ? ticket : kept;
+        }
+        Work cause = edited && !later.edited ? this : later;
+        return new Work(
+                later.operation == Operation.DIFF ? operation : later.operation,
+                edited || later.edited,
+                cause.time,
+                cause.origin,
+                Sequencer.earlier(ingested, later.ingested),
+                Sequencer.earlier(floor, later.floor),
+                kept);
+    }
+}

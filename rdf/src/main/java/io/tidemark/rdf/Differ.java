@@ -1,0 +1,68 @@
+package io.tidemark.rdf;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.tidemark.model.BadInputException;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Diffs two revisions while parsing only what differs.
+ *
+ * <p>Equal triples share a bucket of the {@link Outline}. So a bucket that is written identically in both revisions
+ * holds the same triples in both and none that stands anywhere else, and leaving it out changes no difference.
+ */
+public final class Differ {
+    private static final int HEADERS_KEPT = 16;
+
+    private final Munger munger;
+    private final Cache<ByteBuffer, Optional<Map<String, String>>> prefixes = Caffeine.newBuilder()
+            .maximumSize(HEADERS_KEPT)
+            .executor(Runnable::run)
+            .build();
+
+    public Differ(Munger munger) {
+        this.munger = munger;
+    }
+
+    /** Throws {@link BadInputException}, naming the source, if either is not the revision that it claims to be. */
+    public Delta diff(Revision before, Revision after) {
+        return diffExcerpts(before, after).orElseGet(() -> Delta.between(before.munge(munger), after.munge(munger)));
+    }
+
+    /** The fast path. It gives nothing for Turtle that is unusual or wrong, which the plain path handles or names. */
+    Optional<Delta> diffExcerpts(Revision before, Revision after) {
+        Outline old = Outline.of(before.turtle(), before.entity()).orElse(null);
+        Outline current = Outline.of(after.turtle(), after.entity()).orElse(null);
+        if (old == null || current == null || !old.header().equals(current.header())) {
+            return Optional.empty();
+        }
+        BitSet inOld = new BitSet();
+        BitSet inCurrent = new BitSet();
+        Outline.markDifferences(old, inOld, current, inCurrent);
+        try {
+            return prefixes(current.header())
+                    .map(known -> Delta.between(
+                            munger.munge(before.entity(), old.excerpt(inOld), known)
+                                    .expecting(before.number()),
+                            munger.munge(after.entity(), current.excerpt(inCurrent), known)
+                                    .expecting(after.number())));
+        } catch (BadInputException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** The header's prefixes, if it holds nothing else and each ends where a name's last segment starts. */
+    private Optional<Map<String, String>> prefixes(ByteBuffer header) {
+        byte[] bytes = new byte[header.remaining()];
+        header.get(bytes);
+        return prefixes.get(ByteBuffer.wrap(bytes), unused -> {
+            Turtle turtle = Turtle.parse(Turtle.decode(bytes, bytes.length));
+            boolean plain = turtle.triples().isEmpty()
+                    && turtle.prefixes().values().stream().allMatch(iri -> iri.matches("[^|\\\\{}`^\\n]*[/#]"));
+            return plain ? Optional.of(Map.copyOf(turtle.prefixes())) : Optional.empty();
+        });
+    }
+}

@@ -1,0 +1,42 @@
+package io.tidemark.rdf;
+
+import java.util.regex.Pattern;
+
+/** How faithfully IRIs and literals are kept. */
+public enum Profile {
+    /** As served. */
+    EXACT,
+    /** With the lossy steps of Wikimedia's munger, which Blazegraph's collation needs. */
+    WDQS;
+
+    private static final int MAX_LITERAL = 32_767;
+    private static final Pattern INVISIBLE =
+            Pattern.compile("[\\u00AD\\u200B-\\u200F\\u202A-\\u202E\\u2060-\\u2064\\u206A-\\u206F]");
+    private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)");
+    private static final Pattern UNSAFE_IN_IRI = Pattern.compile("[|\\\\{}`^\\n]");
+
+    String iri(String iri) {
+        return this == EXACT
+                ? iri
+                : UNSAFE_IN_IRI
+                        .matcher(iri)
+                        .replaceAll(unsafe -> unsafe.group().equals("\n")
+                                ? ""
+                                : "%%%02X".formatted((int) unsafe.group().charAt(0)));
+    }
+
+    /** Language-tagged strings count as {@code xsd:string} here. */
+    String lexicalForm(String served, String datatype) {
+        if (this == EXACT) {
+            return served;
+        }
+        String text =
+                datatype.equals(Terms.XSD_STRING) ? INVISIBLE.matcher(served).replaceAll("") : served;
+        if (text.length() > MAX_LITERAL) {
+            boolean splitsPair = Character.isHighSurrogate(text.charAt(MAX_LITERAL - 1));
+            text = text.substring(0, splitsPair ? MAX_LITERAL - 1 : MAX_LITERAL);
+        }
+        boolean numeric = datatype.equals(Terms.XSD + "decimal") || datatype.equals(Terms.XSD + "integer");
+        return numeric && !NUMBER.matcher(text).matches() ? "0" : text;
+    }
+}

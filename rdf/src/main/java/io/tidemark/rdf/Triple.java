@@ -1,0 +1,24 @@
+package io.tidemark.rdf;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
+import java.util.Collection;
+
+/** A triple whose terms are spelled as in N-Triples, by {@link Terms}, so that equal terms are equal strings. */
+public record Triple(String subject, String predicate, String object) {
+    public String line() {
+        return subject + ' ' + predicate + ' ' + object + " .\n";
+    }
+
+    /** N-Triples sorted by UTF-8 bytes. */
+    public static byte[] sortedNTriples(Collection<Triple> triples) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        triples.stream()
+                .map(triple -> triple.line().getBytes(UTF_8))
+                .sorted(Arrays::compareUnsigned)
+                .forEach(out::writeBytes);
+        return out.toByteArray();
+    }
+}

@@ -1,0 +1,70 @@
+package io.tidemark.rdf;
+
+import io.tidemark.model.BadInputException;
+import io.tidemark.model.EntityId;
+import java.util.Optional;
+
+/** The IRIs that a wiki derives from its concept URI. All methods take and give {@link Terms}. */
+public final class WikiUris {
+    private static final String ENTITY = "/entity/";
+
+    private final String conceptUri;
+    private final String base;
+    private final String values;
+    private final String references;
+    private final String statements;
+    private final String predicates;
+
+    public WikiUris(String conceptUri) {
+        if (!conceptUri.endsWith(ENTITY) || !conceptUri.chars().allMatch(Terms::isIriCharacter)) {
+            throw new BadInputException("the concept URI " + conceptUri + " is not an IRI that ends in " + ENTITY);
+        }
+        this.conceptUri = conceptUri;
+        this.base = '<' + conceptUri.substring(0, conceptUri.length() - ENTITY.length());
+        this.values = base + "/value/";
+        this.references = base + "/reference/";
+        this.statements = base + "/entity/statement/";
+        this.predicates = base + "/prop/";
+    }
+
+    public String conceptUri() {
+        return conceptUri;
+    }
+
+    /** The wiki itself, the subject of the lag triple. */
+    public String root() {
+        return base + '>';
+    }
+
+    public String entity(EntityId entity) {
+        return '<' + conceptUri + entity + '>';
+    }
+
+    public Optional<EntityId> entityOf(String term) {
+        return term.startsWith(conceptUri, 1) && Terms.isIri(term)
+                ? EntityId.tryParse(term.substring(conceptUri.length() + 1, term.length() - 1))
+                : Optional.empty();
+    }
+
+    String skolem(String blankNode) {
+        return Terms.iri(base.substring(1) + "/.well-known/genid/" + blankNode.substring("_:".length()));
+    }
+
+    public boolean isStatement(String term) {
+        return term.startsWith(statements);
+    }
+
+    /** Whether the term is one of the predicates that a property defines. */
+    public boolean isPredicate(String term) {
+        return term.startsWith(predicates);
+    }
+
+    public boolean isValueOrReference(String term) {
+        return term.startsWith(values) || term.startsWith(references);
+    }
+
+    /** Whether any number of entities can have this triple. Sitelinks, which can only change hands, do not count. */
+    public boolean isShared(Triple triple) {
+        return isValueOrReference(triple.subject()) || triple.predicate().equals(Vocabulary.WIKI_GROUP);
+    }
+}

@@ -1,0 +1,181 @@
+package io.tidemark.rdf;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tidemark.model.BadInputException;
+import io.tidemark.model.mutation.Part;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+
+class DifferTest {
+    /** Few terms with many spellings, so that one triple often stands twice, in different words. */
+    private static final List<String> SUBJECTS = List.of(
+            "wd:P1",
+            "<https://kb.example/entity/P1>",
+            "data:P1",
+            "<https://kb.example/wiki/Spezial:Objektdaten/P1>",
+            "wdno:P1",
+            "wd:Q9",
+            "s:P1-a",
+            "ref:r",
+            "_:b",
+            "<https://kb.example/.well-known/genid/b>",
+            "<https://en.example/>");
+
+    private static final List<String> PREDICATES = List.of(
+            "a",
+            "rdf:type",
+            "wdt:P2",
+            "<https://kb.example/prop/direct/P2>",
+            "wikibase:sitelinks",
+            "schema:name",
+            "owl:complementOf");
+    private static final List<String> OBJECTS = List.of(
+            "wd:Q5",
+            "<https://kb.example/entity/Q5>",
+            "wikibase:Item",
+            "_:b",
+            "<https://kb.example/.well-known/genid/b>",
+            "<http://x/a%7Cb>",
+            "\"ab\"",
+            "\"ab\"^^xsd:string",
+            "\"\\u0061b\"",
+            "\"a\u200Cb\"",
+            "\"ab\"@en-gb",
+            "\"ab\"@en-GB",
+            "\"0\"^^xsd:integer",
+            "\"x\"^^xsd:integer",
+            "\"a\\\" ; b . \\\\\"",
+            "\"\"");
+    private static final List<String> UNUSUAL = List.of(
+            "wd:P1 wdt:P2 0 .",
+            "wd:P1 wdt:P2 'ab' .",
+            "wd:P1 wdt:P2 \"\"\"a .\n\nb\"\"\" .",
+            "# wd:P1 wdt:P2 wd:Q5 .",
+            "wd:P1 wdt:P2 <http://x/a|b> .",
+            "wd:P1 wdt:P2 <https://kb.example/entity/\\u00515> .",
+            "wd:P1 owl:sameAs wd:P3 .",
+            "@prefix wdt: <https://kb.example/entity/> .",
+            "wd:P1 wdt:P2 wd:Q5.x .",
+            "wd:P1 wdt:P2 wd:Q5 ; .",
+            "wd:P1 wdt:P2 wd: .");
+
+    @Property(tries = 4000, seed = "20240414")
+    void theFastPathGivesThePlainDifference(@ForAll("seeds") long seed, @ForAll Profile profile) {
+        List<Revision> pair = editedPair(new Random(seed), false);
+        Munger munger = new Munger(Documents.URIS, profile);
+        assertThat(new Differ(munger).diffExcerpts(pair.get(0), pair.get(1))).contains(plain(munger, pair));
+    }
+
+    @Property(tries = 2000, seed = "20240414")
+    void unusualTurtleGivesThePlainDifferenceToo(@ForAll("seeds") long seed, @ForAll Profile profile) {
+        List<Revision> pair = editedPair(new Random(seed), true);
+        Munger munger = new Munger(Documents.URIS, profile);
+        assertThat(new Differ(munger).diff(pair.get(0), pair.get(1))).isEqualTo(plain(munger, pair));
+    }
+
+    @Property(tries = 4000, seed = "20240414")
+    void aDamagedRevisionIsRefusedOrReadAsTheParserReadsIt(@ForAll("seeds") long seed) {
+        Random random = new Random(seed);
+        List<Revision> pair = editedPair(random, false);
+        byte[] turtle = pair.get(1).turtle();
+        String damage = "\"'<>\\.,;:#@^_-a \n";
+        turtle[random.nextInt(Documents.PREFIXES.length(), turtle.length)] =
+                (byte) damage.charAt(random.nextInt(damage.length()));
+        Munger munger = new Munger(Documents.URIS, Profile.EXACT);
+        assertThat(outcome(() -> new Differ(munger).diff(pair.get(0), pair.get(1))))
+                .isEqualTo(outcome(() -> plain(munger, pair)));
+    }
+
+    @Provide
+    Arbitrary<Long> seeds() {
+        return Arbitraries.randomValue(Random::nextLong);
+    }
+
+    @Test
+    void theWrongRevisionIsNamedEvenIfNothingElseDiffers() {
+        Revision first = Documents.revision("Q1", 1, "");
+        Revision same = new Revision(first.entity(), 2, first.turtle(), "the second");
+        assertThatThrownBy(() -> new Differ(new Munger(Documents.URIS, Profile.EXACT)).diff(first, same))
+                .hasMessage("the second: describes revision 1 instead of 2");
+    }
+
+    @Test
+    void aWholeSitelinkIsSharedButABadgeIsTheEntitysOwn() {
+        String kept = "<https://en.example/Kept> schema:about wd:Q1 ; schema:name \"Kept\" .\n";
+        Revision before = Documents.revision("Q1", 1, kept + "v:old a wikibase:TimeValue .");
+        Revision after = Documents.revision("Q1", 2, kept + """
+                <https://en.example/Kept> wikibase:badge wd:Q7 .
+                <https://de.example/New> schema:about wd:Q1 ; schema:name "New" .
+                <https://de.example/w> wikibase:wikiGroup "w" .
+                ref:new wdt:P1 "r" .
+                """);
+        Map<Part, List<String>> parts = MutationParts.ofDiff(
+                new Differ(new Munger(Documents.URIS, Profile.EXACT)).diff(before, after), Documents.URIS);
+        assertThat(Documents.brief(parts.get(Part.ADDED))).containsExactly("Kept badge Q7", "New about Q1");
+        assertThat(Documents.brief(parts.get(Part.LINKED)))
+                .containsExactly("New name \"New\"", "w wikiGroup \"w\"", "new P1 \"r\"");
+        assertThat(Documents.brief(parts.get(Part.UNLINKED))).containsExactly("old type TimeValue");
+    }
+
+    private static Object outcome(Supplier<Delta> diff) {
+        try {
+            return diff.get();
+        } catch (BadInputException e) {
+            return e.getMessage();
+        }
+    }
+
+    private static Delta plain(Munger munger, List<Revision> pair) {
+        Set<Triple> before = pair.get(0).munge(munger).triples();
+        Set<Triple> after = pair.get(1).munge(munger).triples();
+        Delta delta = new Delta(new HashSet<>(before), new HashSet<>(after));
+        delta.removed().removeAll(after);
+        delta.added().removeAll(before);
+        return delta;
+    }
+
+    private static List<Revision> editedPair(Random random, boolean unusual) {
+        Supplier<String> block = () -> unusual && random.nextInt(8) == 0 ? pick(random, UNUSUAL) : block(random);
+        List<String> blocks = new ArrayList<>(
+                Stream.generate(block).limit(1 + random.nextInt(12)).toList());
+        Revision before = Documents.revision("P1", 1, String.join("\n\n", blocks) + "\n");
+        for (int edits = random.nextInt(4); edits > 0; edits--) {
+            int at = random.nextInt(blocks.size());
+            switch (random.nextInt(3)) {
+                case 0 -> blocks.add(at, block.get());
+                case 1 -> blocks.set(at, block.get());
+                default -> Collections.swap(blocks, 0, at);
+            }
+        }
+        return List.of(before, Documents.revision("P1", 2, String.join("\n\n", blocks) + "\n"));
+    }
+
+    private static String block(Random random) {
+        StringBuilder block = new StringBuilder(
+                pick(random, SUBJECTS) + " " + pick(random, PREDICATES) + " " + pick(random, OBJECTS));
+        for (int more = random.nextInt(5); more > 0; more--) {
+            block.append(random.nextBoolean() ? ",\n\t\t" : " ;\n\t" + pick(random, PREDICATES) + " ")
+                    .append(pick(random, OBJECTS));
+        }
+        return block + " .";
+    }
+
+    private static String pick(Random random, List<String> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}

@@ -1,0 +1,226 @@
+package io.tidemark.wiki;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.config.WikiSettings;
+import io.tidemark.model.TidemarkException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.zip.GZIPInputStream;
+import org.apache.hc.client5.http.async.methods.AbstractBinResponseConsumer;
+import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.config.TlsConfig;
+import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
+import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
+import org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.utils.DateUtils;
+import org.apache.hc.core5.concurrent.FutureCallback;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpHeaders;
+import org.apache.hc.core5.http.HttpResponse;
+import org.apache.hc.core5.http.HttpStatus;
+import org.apache.hc.core5.http.nio.support.AsyncRequestBuilder;
+import org.apache.hc.core5.http2.HttpVersionPolicy;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.reactor.IOReactorConfig;
+import org.apache.hc.core5.util.TimeValue;
+import org.apache.hc.core5.util.Timeout;
+import org.jspecify.annotations.Nullable;
+
+/** Non-blocking GET requests with a cap on connections, on time and on the size of an answer. */
+final class Transport implements AutoCloseable {
+    private static final Duration LONGEST_RETRY_AFTER = Duration.ofMinutes(10);
+
+    /** A 200 answer, decompressed. */
+    @SuppressWarnings("ArrayRecordComponent") // Handed on uncopied, and never compared.
+    record Answer(byte[] body, HttpResponse head) {
+        Duration retryAfter() {
+            return Transport.retryAfter(head);
+        }
+
+        Optional<Instant> date() {
+            return Optional.ofNullable(DateUtils.parseStandardDate(head, HttpHeaders.DATE));
+        }
+    }
+
+    private final CloseableHttpAsyncClient client;
+    private final Duration timeout;
+    private final int maxBytes;
+
+    Transport(WikiSettings settings, int connections) {
+        timeout = settings.timeout();
+        maxBytes = Math.toIntExact(settings.maxResponseSize().bytes());
+        client = HttpAsyncClients.custom()
+                .setConnectionManager(PoolingAsyncClientConnectionManagerBuilder.create()
+                        .useSystemProperties()
+                        .setMaxConnTotal(connections)
+                        .setMaxConnPerRoute(connections)
+                        .setDefaultTlsConfig(TlsConfig.custom()
+                                .setVersionPolicy(HttpVersionPolicy.FORCE_HTTP_1)
+                                .build())
+                        .setDefaultConnectionConfig(ConnectionConfig.custom()
+                                .setConnectTimeout(Timeout.of(timeout))
+                                .setSocketTimeout(Timeout.of(timeout))
+                                .setTimeToLive(TimeValue.ofMinutes(5))
+                                .build())
+                        .build())
+                .setIOReactorConfig(IOReactorConfig.custom().setIoThreadCount(1).build())
+                .setDefaultRequestConfig(
+                        RequestConfig.custom().setMaxRedirects(5).build())
+                .useSystemProperties()
+                .setUserAgent(settings.userAgent())
+                .disableAutomaticRetries()
+                .disableCookieManagement()
+                .disableAuthCaching()
+                // Decompressed here instead, where the size can be limited.
+                .disableContentCompression()
+                .build();
+        client.start();
+    }
+
+    /** The future fails only with a {@link WikiException}. */
+    CompletableFuture<Answer> get(URI url) {
+        CompletableFuture<Answer> answer = new CompletableFuture<>();
+        Future<Answer> exchange = client.execute(
+                AsyncRequestBuilder.get(url)
+                        .addHeader(HttpHeaders.ACCEPT_ENCODING, "gzip")
+                        .build(),
+                new Receiver(url),
+                new FutureCallback<>() {
+                    @Override
+                    public void completed(Answer result) {
+                        answer.complete(result);
+                    }
+
+                    @Override
+                    public void failed(Exception failure) {
+                        answer.completeExceptionally(failure);
+                    }
+
+                    @Override
+                    public void cancelled() {
+                        answer.cancel(false);
+                    }
+                });
+        // The deadline also ends an answer that trickles in and so never trips the socket's timeout.
+        return answer.orTimeout(timeout.toMillis() * 2, TimeUnit.MILLISECONDS).handle((result, failure) -> {
+            if (failure == null) {
+                return checked(url, result);
+            }
+            exchange.cancel(true);
+            throw failure instanceof WikiException known
+                    ? known
+                    : new WikiException(
+                            WikiException.Kind.UNAVAILABLE,
+                            "no answer from " + url + ": " + TidemarkException.reason(failure));
+        });
+    }
+
+    private Answer checked(URI url, Answer raw) {
+        int status = raw.head().getCode();
+        if (status != HttpStatus.SC_OK) {
+            throw new WikiException(kind(raw.head()), url + " answered HTTP " + status, raw.retryAfter());
+        }
+        Header encoding = raw.head().getFirstHeader(HttpHeaders.CONTENT_ENCODING);
+        if (encoding == null || !encoding.getValue().equalsIgnoreCase("gzip")) {
+            return raw;
+        }
+        try (InputStream plain = new GZIPInputStream(new ByteArrayInputStream(raw.body()), 8192)) {
+            byte[] body = plain.readNBytes(maxBytes + 1);
+            if (body.length > maxBytes) {
+                throw tooLarge(url);
+            }
+            return new Answer(body, raw.head());
+        } catch (IOException e) {
+            throw new WikiException(WikiException.Kind.UNAVAILABLE, url + " sent broken gzip: " + e.getMessage());
+        }
+    }
+
+    private static WikiException.Kind kind(HttpResponse head) {
+        int status = head.getCode();
+        if (status == HttpStatus.SC_TOO_MANY_REQUESTS
+                || (status == HttpStatus.SC_SERVICE_UNAVAILABLE && head.containsHeader(HttpHeaders.RETRY_AFTER))) {
+            return WikiException.Kind.THROTTLED;
+        }
+        if (status == HttpStatus.SC_NOT_FOUND) {
+            return WikiException.Kind.NOT_FOUND;
+        }
+        return status >= HttpStatus.SC_SERVER_ERROR || status == HttpStatus.SC_REQUEST_TIMEOUT
+                ? WikiException.Kind.UNAVAILABLE
+                : WikiException.Kind.UNUSABLE;
+    }
+
+    private static Duration retryAfter(HttpResponse head) {
+        Header header = head.getFirstHeader(HttpHeaders.RETRY_AFTER);
+        Instant date = DateUtils.parseStandardDate(head, HttpHeaders.RETRY_AFTER);
+        Duration asked = Duration.ZERO;
+        if (date != null) {
+            asked = Duration.between(Instant.now(), date);
+        } else if (header != null && header.getValue().matches("\\d{1,9}")) {
+            asked = Duration.ofSeconds(Long.parseLong(header.getValue()));
+        }
+        return asked.isNegative() ? Duration.ZERO : Collections.min(List.of(asked, LONGEST_RETRY_AFTER));
+    }
+
+    private WikiException tooLarge(URI url) {
+        return new WikiException(
+                WikiException.Kind.UNUSABLE, url + " is larger than wiki.max-response-size (" + maxBytes + " bytes)");
+    }
+
+    @Override
+    public void close() {
+        client.close(CloseMode.IMMEDIATE);
+    }
+
+    private final class Receiver extends AbstractBinResponseConsumer<Answer> {
+        private final URI url;
+        private final ByteArrayOutputStream body = new ByteArrayOutputStream(8192);
+        private @Nullable HttpResponse head;
+
+        Receiver(URI url) {
+            this.url = url;
+        }
+
+        @Override
+        protected void start(HttpResponse response, ContentType type) {
+            head = response;
+        }
+
+        @Override
+        protected int capacityIncrement() {
+            return Integer.MAX_VALUE;
+        }
+
+        @Override
+        protected void data(ByteBuffer bytes, boolean last) {
+            if (bytes.remaining() > maxBytes - body.size()) {
+                throw tooLarge(url);
+            }
+            byte[] piece = new byte[bytes.remaining()];
+            bytes.get(piece);
+            body.writeBytes(piece);
+        }
+
+        @Override
+        protected Answer buildResult() {
+            return new Answer(body.toByteArray(), requireNonNull(head));
+        }
+
+        @Override
+        public void releaseResources() {}
+    }
+}

@@ -1,0 +1,124 @@
+package io.tidemark.wiki;
+
+import io.tidemark.config.WikiSettings;
+import io.tidemark.model.BadInputException;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.EntityKind;
+import io.tidemark.model.Json;
+import io.tidemark.model.Site;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Asks one wiki for entities, without blocking. Every future fails only with a {@link WikiException}. */
+public final class WikiClient implements AutoCloseable {
+    /** The most entities that one {@link #lookUp} takes. */
+    public static final int BATCH = 50;
+
+    private static final String LATEST = "prop=revisions%7Cinfo&rvprop=ids%7Ctimestamp";
+
+    private final Transport transport;
+    private final ActionApi api;
+    private final Site site;
+    private final String server;
+
+    public WikiClient(WikiSettings settings, Site site, int connections) {
+        this.server = settings.server();
+        this.site = site;
+        this.transport = new Transport(settings, connections);
+        this.api = new ActionApi(transport, settings);
+    }
+
+    /** Caches in front of a wiki serve this address only with its parameters in this order. */
+    public URI turtleUrl(EntityId entity, long revision) {
+        String path = site.articlePath().replace("$1", "Special:EntityData/" + entity + ".ttl");
+        return URI.create(server + path + (path.contains("?") ? '&' : '?') + "flavor=dump&revision=" + revision);
+    }
+
+    public CompletableFuture<byte[]> turtle(EntityId entity, long revision) {
+        return transport.get(turtleUrl(entity, revision)).thenApply(Transport.Answer::body);
+    }
+
+    /** Reads the present state of up to {@link #BATCH} entities, from a replica that lags less than {@code slack}. */
+    public CompletableFuture<Lookup> lookUp(Collection<EntityId> entities, Duration slack) {
+        String common = "maxlag=" + Math.max(1, slack.toSeconds() / 2) + "&" + LATEST;
+        List<EntityId> media = entities.stream()
+                .filter(entity -> entity.kind() == EntityKind.MEDIA)
+                .toList();
+        Map<String, EntityId> byTitle = new LinkedHashMap<>();
+        for (EntityId entity : entities) {
+            if (entity.kind() != EntityKind.MEDIA) {
+                site.title(entity).ifPresent(title -> byTitle.put(title, entity));
+            }
+        }
+        // With no titles this still reads the clock.
+        CompletableFuture<Lookup> titled = api.query(
+                common + "&titles=" + ActionApi.list(byTitle.keySet().stream()),
+                (answer, clock) -> pages(
+                        answer, clock, byTitle.size(), page -> Optional.ofNullable(byTitle.get(page.text("title")))));
+        if (media.isEmpty()) {
+            return titled;
+        }
+        String ids = ActionApi.list(media.stream().map(entity -> Long.toString(entity.number())));
+        return titled.thenCompose(first -> api.query(common + "%7Croles&pageids=" + ids, (answer, clock) -> {
+            Map<EntityId, Page> pages = new HashMap<>(first.pages());
+            pages.putAll(
+                    pages(answer, clock, media.size(), WikiClient::mediaEntity).pages());
+            return new Lookup(first.clock(), pages);
+        }));
+    }
+
+    /** Where a redirect points at first hop, whether or not that entity exists. */
+    public CompletableFuture<Optional<EntityId>> redirectTarget(EntityId entity) {
+        String title = site.title(entity).orElse("");
+        return api.query(
+                "redirects=1&titles=" + ActionApi.list(Stream.of(title)),
+                (answer, clock) -> answer.children("query", "redirects").stream()
+                        .filter(redirect -> redirect.text("from").equals(title))
+                        .map(redirect -> redirect.text("to"))
+                        .findFirst()
+                        .flatMap(target -> EntityId.tryParse(target.substring(target.indexOf(':') + 1))));
+    }
+
+    /** A page counts as gone only if the answer says so: one that the answer leaves out is an error. */
+    private static Lookup pages(Json answer, Instant clock, int asked, Function<Json, Optional<EntityId>> entityOf) {
+        List<Json> listed = answer.children("query", "pages");
+        if (listed.size() != asked) {
+            throw new BadInputException("it lists " + listed.size() + " pages where " + asked + " were asked for");
+        }
+        Map<EntityId, Page> pages = new HashMap<>();
+        for (Json page : listed) {
+            if (!page.isTrue("missing")) {
+                Json latest = page.children("revisions").stream()
+                        .findFirst()
+                        .orElseThrow(() -> new BadInputException("a page has no revision"));
+                entityOf.apply(page)
+                        .ifPresent(entity -> pages.put(
+                                entity,
+                                new Page(latest.count("revid"), latest.instant("timestamp"), page.isTrue("redirect"))));
+            }
+        }
+        return new Lookup(clock, pages);
+    }
+
+    private static Optional<EntityId> mediaEntity(Json page) {
+        boolean hasSlot = page.children("revisions").stream()
+                .flatMap(revision -> revision.children("roles").stream())
+                .anyMatch(role -> role.text().equals("mediainfo"));
+        return hasSlot ? Optional.of(new EntityId(EntityKind.MEDIA, page.count("pageid"))) : Optional.empty();
+    }
+
+    @Override
+    public void close() {
+        transport.close();
+    }
+}
