@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
@@ -19,7 +20,6 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -72,8 +72,8 @@ public record Kafka(KafkaSettings settings) implements Serializable {
                 Map.of())));
     }
 
-    /** Waits for an administrative call, and says in one line why it failed. */
-    public <T> T await(KafkaFuture<T> call, String purpose) {
+    /** Waits for a call, and says in one line why it failed. */
+    public <T> T await(Future<T> call, String purpose) {
         try {
             return call.get();
         } catch (InterruptedException e) {

@@ -86,15 +86,16 @@ public final class LogReader implements AutoCloseable {
         read(partition, beginning(partition), end(partition), reader);
     }
 
-    /** Whether a stretch holds nothing but transaction markers and aborted records. */
-    public boolean isEmpty(TopicPartition partition, long from, long to) {
+    /** The offset of the first committed record in a stretch, or its end if it holds only markers and aborted records. */
+    public long firstRecord(TopicPartition partition, long from, long to) {
         return readWhile(partition, from, to, record -> false);
     }
 
-    private boolean readWhile(
+    /** Reads until the reader declines a record, and returns the offset of that record, or else {@code to}. */
+    public long readWhile(
             TopicPartition partition, long from, long to, Predicate<ConsumerRecord<byte[], byte[]>> reader) {
         if (from >= to) {
-            return true;
+            return from;
         }
         consumer.assign(List.of(partition));
         consumer.seek(partition, from);
@@ -103,7 +104,7 @@ public final class LogReader implements AutoCloseable {
         while (position < to) {
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
                 if (record.offset() < to && !reader.test(record)) {
-                    return false;
+                    return record.offset();
                 }
             }
             if (consumer.position(partition) > position) {
@@ -114,7 +115,7 @@ public final class LogReader implements AutoCloseable {
                         + ": Kafka is down, or a transaction on that topic stays open.");
             }
         }
-        return true;
+        return to;
     }
 
     private Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec which) {

@@ -4,10 +4,14 @@ import io.tidemark.model.Deployment;
 import io.tidemark.model.Message;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidProducerEpochException;
+import org.apache.kafka.common.errors.ProducerFencedException;
 
 /** Writes messages to our topics, all of one call or none. */
 public final class TransactionalWriter implements AutoCloseable {
@@ -40,8 +44,20 @@ public final class TransactionalWriter implements AutoCloseable {
         producer.commitTransaction();
     }
 
+    /** Takes a moment to end an interrupted transaction, which would hold up readers until it timed out. */
     @Override
     public void close() {
-        producer.close(Duration.ZERO);
+        boolean interrupted = Thread.interrupted();
+        producer.close(Duration.ofSeconds(5));
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Whether a failure of {@link #commit} means that a later writer in the same role has taken over. */
+    public static boolean isFenced(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .anyMatch(cause ->
+                        cause instanceof ProducerFencedException || cause instanceof InvalidProducerEpochException);
     }
 }

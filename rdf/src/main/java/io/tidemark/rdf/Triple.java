@@ -21,4 +21,8 @@ public record Triple(String subject, String predicate, String object) {
                 .forEach(out::writeBytes);
         return out.toByteArray();
     }
+
+    public boolean hasBlankNode() {
+        return subject.charAt(0) == '_' || object.charAt(0) == '_';
+    }
 }

@@ -50,7 +50,18 @@ public final class WikiClient implements AutoCloseable {
 
     /** Reads the present state of up to {@link #BATCH} entities, from a replica that lags less than {@code slack}. */
     public CompletableFuture<Lookup> lookUp(Collection<EntityId> entities, Duration slack) {
-        String common = "maxlag=" + Math.max(1, slack.toSeconds() / 2) + "&" + LATEST;
+        return lookUp(entities, "maxlag=" + Math.max(1, slack.toSeconds() / 2) + "&" + LATEST);
+    }
+
+    /**
+     * Reads one entity's page however much the wiki lags. Wikidata counts its query service's lag as its own, so the
+     * updater must never wait for that to fall.
+     */
+    public CompletableFuture<Optional<Page>> peek(EntityId entity) {
+        return lookUp(List.of(entity), LATEST).thenApply(lookup -> lookup.page(entity));
+    }
+
+    private CompletableFuture<Lookup> lookUp(Collection<EntityId> entities, String common) {
         List<EntityId> media = entities.stream()
                 .filter(entity -> entity.kind() == EntityKind.MEDIA)
                 .toList();

@@ -14,4 +14,8 @@ public record Decision(
         EntityState state,
         @Nullable Operation publish,
         @Nullable Inconsistency report,
-        @Nullable Disposition late) {}
+        @Nullable Disposition late) {
+    public boolean isDuplicate() {
+        return publish == null && report == null && late != Disposition.DEFERRED;
+    }
+}

@@ -1,0 +1,208 @@
+package io.tidemark.reconciler;
+
+import dev.failsafe.Failsafe;
+import dev.failsafe.RetryPolicy;
+import io.tidemark.config.RepairSettings;
+import io.tidemark.kafka.Installation;
+import io.tidemark.kafka.LogReader;
+import io.tidemark.kafka.ProgressLog;
+import io.tidemark.kafka.TransactionalWriter;
+import io.tidemark.model.Channel;
+import io.tidemark.model.Deployment;
+import io.tidemark.model.Message;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.event.RepairEvent;
+import io.tidemark.model.report.Progress;
+import io.tidemark.wiki.Lookup;
+import io.tidemark.wiki.Page;
+import io.tidemark.wiki.WikiClient;
+import io.tidemark.wiki.WikiException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The batch job.
+ *
+ * <p>Invariant: a run's read positions, its changes to the queue and its reconcile events commit in one Kafka
+ * transaction. A reconciler fences every earlier one before it loads the queue, so it never builds on a stale copy.
+ * After a run has failed, the instance is of no further use.
+ */
+public final class Reconciler implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
+    private static final Duration DRAIN_POLL = Duration.ofMillis(500);
+    private static final RetryPolicy<Lookup> WHILE_THE_WIKI_LAGS = RetryPolicy.<Lookup>builder()
+            .handleIf(failure -> failure instanceof WikiException wiki
+                    && wiki.kind() != WikiException.Kind.UNUSABLE
+                    && wiki.kind() != WikiException.Kind.NOT_FOUND)
+            .withDelayFn(attempt -> Collections.max(List.of(
+                    Duration.ofSeconds(1),
+                    WikiException.behind(attempt.getLastException()).retryAfter())))
+            .withMaxRetries(-1)
+            .withMaxDuration(Duration.ofMinutes(2))
+            .onRetryScheduled(
+                    retry -> LOG.warn("Waiting for the wiki: {}", TidemarkException.reason(retry.getLastException())))
+            .build();
+
+    private final Installation installation;
+    private final Deployment deployment;
+    private final RepairSettings settings;
+    private final RepairRules rules;
+    private final boolean skipExpired;
+    private final TransactionalWriter writer;
+    private final LogReader reader;
+    private final ProgressLog progress;
+    private final WikiClient wiki;
+    private @Nullable RepairQueue loaded;
+    private boolean moreToDo;
+
+    /** With {@code skipExpired} it goes on past side outputs that have expired unread. */
+    public Reconciler(Installation installation, boolean skipExpired) {
+        this.installation = installation;
+        this.skipExpired = skipExpired;
+        deployment = installation.deployment();
+        settings = installation.settings().repairs();
+        rules = new RepairRules(installation.settings().slack(), settings.maxAttempts(), settings.backoff());
+        installation.prepareTopics(EnumSet.complementOf(EnumSet.of(Channel.MUTATION)), List.of());
+        writer = new TransactionalWriter(installation.kafka(), deployment, "reconciler");
+        reader = new LogReader(installation.kafka());
+        progress = new ProgressLog(reader, deployment);
+        wiki = new WikiClient(installation.settings().wiki(), installation.site(), 1);
+    }
+
+    /** Reads what is new, and emits the repairs that are ready and within the limits. */
+    public RunSummary run() {
+        if (loaded == null) {
+            loaded = RepairQueue.load(reader, deployment);
+        }
+        RepairQueue queue = loaded;
+        // Read before the receipts, so that all the receipts that it vouches for are seen.
+        Optional<Progress> marker = progress.latest();
+        Scan scan = new Scan(reader, deployment, rules, queue, skipExpired);
+        scan.run();
+        if (scan.isComplete() && marker.isPresent()) {
+            queue.jobs()
+                    .forEach(job -> queue.put(rules.expired(job, marker.get().completeThrough(), Instant.now())));
+        }
+        List<Message> messages =
+                new ArrayList<>(claim(queue, marker.map(Progress::watermark).orElse(Instant.EPOCH)));
+        RunSummary summary = scan.summary(messages.size());
+        messages.addAll(scan.deadLetters());
+        messages.addAll(queue.takeChanges());
+        commit(messages);
+        moreToDo = !scan.isComplete()
+                || (summary.left(Job.State.CLAIMED) < settings.maxClaimed()
+                        && queue.jobs().stream().anyMatch(job -> rules.isDue(job, Instant.now())));
+        return summary;
+    }
+
+    /** Runs until every job that is left waits for the updater, for its back-off or for a person. */
+    public RunSummary drain() throws InterruptedException {
+        RunSummary total = run();
+        if (moreToDo) {
+            LOG.info("Waiting for jobs to become ready, which takes twice the slack after a report");
+        }
+        while (moreToDo) {
+            Thread.sleep(DRAIN_POLL.toMillis());
+            total = total.plus(run());
+        }
+        return total;
+    }
+
+    private List<Message> claim(RepairQueue queue, Instant watermark) {
+        Instant started = Instant.now();
+        Duration perRepair = Duration.ofSeconds(1).dividedBy(settings.rate());
+        Instant spentUntil = Collections.max(
+                List.of(queue.cursor().spentUntil(), started.minus(perRepair.multipliedBy(settings.maxClaimed()))));
+        long allowed = Math.min(
+                Duration.between(spentUntil, started).dividedBy(perRepair),
+                settings.maxClaimed() - queue.countByState().getOrDefault(Job.State.CLAIMED, 0L));
+        List<Job> ready = queue.jobs().stream()
+                .filter(job -> rules.isClaimable(job, rules.asOf(started), started))
+                .sorted(Comparator.comparing(job -> job.reports().oldest()))
+                .limit(Math.max(0, allowed))
+                .toList();
+
+        Map<Job, Lookup> readings = new LinkedHashMap<>();
+        for (int from = 0; from < ready.size(); from += WikiClient.BATCH) {
+            List<Job> batch = ready.subList(from, Math.min(ready.size(), from + WikiClient.BATCH));
+            Lookup lookup = lookUp(batch);
+            batch.stream()
+                    .filter(job -> rules.isClaimable(job, rules.asOf(lookup.clock()), started))
+                    .forEach(job -> readings.put(job, lookup));
+        }
+
+        Instant now = Instant.now();
+        Instant stamp = Collections.max(List.of(now, watermark)).plus(settings.stampMargin());
+        List<Message> events = new ArrayList<>();
+        readings.forEach((job, lookup) -> {
+            long revision = lookup.page(job.entity()).map(Page::revision).orElse(0L);
+            RepairEvent event =
+                    RepairEvent.create(deployment, job.entity(), revision, rules.asOf(lookup.clock()), stamp);
+            queue.put(rules.claimed(job, event.origin().id(), now));
+            events.add(event.toMessage(deployment));
+        });
+        if (!events.isEmpty()) {
+            queue.moveCursor(
+                    new Cursor(queue.cursor().offsets(), spentUntil.plus(perRepair.multipliedBy(events.size()))));
+        }
+        return events;
+    }
+
+    private Lookup lookUp(List<Job> jobs) {
+        try {
+            return Failsafe.with(WHILE_THE_WIKI_LAGS).get(() -> {
+                try {
+                    return wiki.lookUp(jobs.stream().map(Job::entity).toList(), rules.slack())
+                            .join();
+                } catch (CompletionException e) {
+                    throw WikiException.behind(e);
+                }
+            });
+        } catch (WikiException e) {
+            throw new TidemarkException(
+                    "Cannot ask the wiki: " + e.getMessage() + ". Nothing was committed; run again once it answers.",
+                    e);
+        }
+    }
+
+    private void commit(List<Message> messages) {
+        if (messages.isEmpty()) {
+            return;
+        }
+        try {
+            writer.commit(messages);
+        } catch (InterruptException e) {
+            throw e;
+        } catch (KafkaException e) {
+            if (TransactionalWriter.isFenced(e)) {
+                throw new TidemarkException(
+                        "Another reconciler named " + deployment.name()
+                                + " has taken over, and does this run's work. Nothing was committed here.",
+                        e);
+            }
+            throw installation.kafka().explain(e, "commit the repairs");
+        }
+    }
+
+    @Override
+    public void close() {
+        try (writer;
+                reader) {
+            wiki.close();
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package io.tidemark.reconciler;
+
+import io.tidemark.kafka.Kafka;
+import io.tidemark.model.report.Report;
+import io.tidemark.model.sequencing.Receipt;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a {@link Job} moves between its states.
+ *
+ * <p>Invariants: an entity has at most one job and a job at most one event out; a job closes only on a good receipt for
+ * a reading that covers its newest report; without a new report it fails at most {@code maxAttempts} times.
+ */
+record RepairRules(Duration slack, int maxAttempts, Duration backoff) {
+    private static final Duration LONGEST_BACKOFF = Duration.ofHours(6);
+
+    Job reported(@Nullable Job job, Report report, Instant now) {
+        if (job == null) {
+            Job.Reports first = new Job.Reports(1, report.reason(), report.emitted(), report.emitted());
+            return new Job(report.entity(), first, Job.State.UNCLAIMED, now, "", 0, "");
+        }
+        Job.Reports reports = job.reports().and(report);
+        boolean revives = job.state() == Job.State.ABANDONED
+                && report.emitted().isAfter(job.reports().newest());
+        return revives
+                ? new Job(job.entity(), reports, Job.State.UNCLAIMED, now, "", 0, job.lastError())
+                : job.with(reports);
+    }
+
+    /** The job after a receipt; nothing if that closes it. */
+    Optional<Job> answered(Job job, Receipt receipt, Instant now) {
+        if (receipt.outcome() == Receipt.Outcome.DONE
+                && covers(receipt.ticket().asOf(), job.reports().newest())) {
+            return Optional.empty();
+        }
+        if (!receipt.ticket().repairId().equals(job.claim())) {
+            return Optional.of(job);
+        }
+        Job.Reports reports = job.reports();
+        return Optional.of(
+                switch (receipt.outcome()) {
+                    case DONE ->
+                        new Job(
+                                job.entity(),
+                                new Job.Reports(reports.count(), reports.reason(), reports.newest(), reports.newest()),
+                                Job.State.UNCLAIMED,
+                                now,
+                                "",
+                                0,
+                                job.lastError());
+                    case FAILED -> failed(job, receipt.error(), now);
+                    case SUPERSEDED -> job;
+                });
+    }
+
+    /**
+     * Takes a claim back if its receipt should have come. An updater that is down or behind causes no further events.
+     *
+     * @param answeredThrough the updater has answered all input written before this, and all its receipts were read
+     */
+    Job expired(Job job, Instant answeredThrough, Instant now) {
+        Instant surelyWritten = job.since().plus(Kafka.TRANSACTION_TIMEOUT).plus(slack);
+        return job.state() == Job.State.CLAIMED && answeredThrough.isAfter(surelyWritten)
+                ? failed(job, "the updater passed the reconcile event without a receipt for it", now)
+                : job;
+    }
+
+    /** Whether the job waits only for its turn, or for a reading that covers it. */
+    boolean isDue(Job job, Instant now) {
+        return job.state() == Job.State.UNCLAIMED || (job.state() == Job.State.DELAYED && !now.isBefore(job.since()));
+    }
+
+    boolean isClaimable(Job job, Instant asOf, Instant now) {
+        return isDue(job, now) && covers(asOf, job.reports().oldest());
+    }
+
+    Job claimed(Job job, String repairId, Instant now) {
+        return new Job(job.entity(), job.reports(), Job.State.CLAIMED, now, repairId, job.attempts(), job.lastError());
+    }
+
+    /** What a reading of the wiki at this time of its clock is sure to reflect. */
+    Instant asOf(Instant clock) {
+        return clock.minus(slack);
+    }
+
+    private boolean covers(Instant asOf, Instant emitted) {
+        return asOf.isAfter(emitted.plus(slack));
+    }
+
+    private Job failed(Job job, String error, Instant now) {
+        int attempts = job.attempts() + 1;
+        if (attempts >= maxAttempts) {
+            return new Job(job.entity(), job.reports(), Job.State.ABANDONED, now, "", attempts, error);
+        }
+        Duration wait =
+                Collections.min(List.of(backoff.multipliedBy(1L << Math.min(attempts - 1, 20)), LONGEST_BACKOFF));
+        return new Job(job.entity(), job.reports(), Job.State.DELAYED, now.plus(wait), "", attempts, error);
+    }
+}

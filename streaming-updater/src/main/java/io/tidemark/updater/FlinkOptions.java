@@ -1,0 +1,113 @@
+package io.tidemark.updater;
+
+import io.tidemark.config.CheckpointSettings;
+import io.tidemark.config.Settings;
+import io.tidemark.config.UpdaterSettings;
+import java.time.Duration;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExternalizedCheckpointRetention;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.StateBackendOptions;
+
+/** The Flink configuration that follows from the settings. */
+public final class FlinkOptions {
+    private FlinkOptions() {}
+
+    /** What the job sets for itself, wherever it runs. */
+    public static Configuration ofJob(Settings settings) {
+        CheckpointSettings checkpoints = settings.checkpoints();
+        Configuration flink = new Configuration()
+                .set(PipelineOptions.NAME, settings.name())
+                .set(PipelineOptions.MAX_PARALLELISM, UpdaterSettings.MAX_PARALLELISM)
+                .set(PipelineOptions.GENERIC_TYPES, false)
+                .set(PipelineOptions.AUTO_GENERATE_UIDS, false)
+                .set(PipelineOptions.OBJECT_REUSE, true)
+                .set(StateBackendOptions.STATE_BACKEND, "rocksdb")
+                .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
+                .set(CheckpointingOptions.CHECKPOINT_STORAGE, "filesystem")
+                .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, checkpoints.location())
+                .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, checkpoints.interval())
+                .set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, checkpoints.timeout())
+                .set(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, checkpoints.tolerableFailures())
+                // The outbox must have every operator's tally when a barrier reaches it.
+                .set(
+                        CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE,
+                        org.apache.flink.core.execution.CheckpointingMode.EXACTLY_ONCE)
+                .set(CheckpointingOptions.ENABLE_UNALIGNED, false)
+                .set(
+                        CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
+                        ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION)
+                // Small state rides in the metadata file, which saves S3 requests.
+                .set(CheckpointingOptions.FS_SMALL_FILE_THRESHOLD, MemorySize.parse("128kb"))
+                .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")
+                .set(RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF, Duration.ofSeconds(15))
+                .set(
+                        RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_RESET_BACKOFF_THRESHOLD,
+                        Duration.ofMinutes(5));
+        // Every checkpoint flushes a tiny file. With RocksDB's usual level sizes, compacting those rewrites gigabytes.
+        flink.setString("state.backend.rocksdb.compaction.level.max-size-level-base", "8mb");
+        flink.setString("state.backend.rocksdb.compaction.level.target-file-size-base", "2mb");
+        flink.setString("state.backend.rocksdb.use-bloom-filter", "true");
+        return flink;
+    }
+
+    /** The S3 client's settings, without credentials. They belong to Flink's processes, and no job can set them. */
+    public static SortedMap<String, String> ofS3(CheckpointSettings.S3 s3) {
+        long socket = s3.socketTimeout().toMillis();
+        long connect = s3.connectTimeout().toMillis();
+        String retries = Integer.toString(s3.retries());
+        String pathStyle = Boolean.toString(s3.pathStyle());
+        // Presto and Hadoop retry in two layers, which would multiply; the outer one is turned off.
+        SortedMap<String, String> options = new TreeMap<>(
+                switch (s3.plugin()) {
+                    case PRESTO ->
+                        Map.of(
+                                "s3.socket-timeout",
+                                socket + "ms",
+                                "s3.connect-timeout",
+                                connect + "ms",
+                                "s3.max-error-retries",
+                                retries,
+                                "s3.max-client-retries",
+                                "0",
+                                "s3.path-style-access",
+                                pathStyle);
+                    case HADOOP ->
+                        Map.of(
+                                "s3.connection.timeout",
+                                Long.toString(socket),
+                                "s3.connection.establish.timeout",
+                                Long.toString(connect),
+                                "s3.attempts.maximum",
+                                retries,
+                                "s3.retry.limit",
+                                "0",
+                                "s3.path.style.access",
+                                pathStyle,
+                                "s3.endpoint.region",
+                                s3.region());
+                    case NATIVE ->
+                        Map.of(
+                                "s3.socket.timeout",
+                                socket + "ms",
+                                "s3.connection.timeout",
+                                connect + "ms",
+                                "s3.retry.max-num-retries",
+                                retries,
+                                "s3.path-style-access",
+                                pathStyle,
+                                "s3.region",
+                                s3.region());
+                });
+        if (s3.endpoint() != null) {
+            options.put("s3.endpoint", s3.endpoint().toString());
+        }
+        return options;
+    }
+}

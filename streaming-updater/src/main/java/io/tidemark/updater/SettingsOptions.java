@@ -1,0 +1,25 @@
+package io.tidemark.updater;
+
+import io.tidemark.config.Settings;
+import io.tidemark.config.SettingsLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The command-line options that lead to the settings, the same for every command and for the job jar. */
+public final class SettingsOptions {
+    @Option(
+            names = {"-c", "--config"},
+            paramLabel = "FILE",
+            description = "The YAML settings file.")
+    private @Nullable Path file;
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Overrides one setting; see 'tidemark settings'.")
+    private List<String> overrides = new ArrayList<>();
+
+    public Settings load() {
+        return SettingsLoader.load(file, overrides);
+    }
+}

@@ -1,0 +1,72 @@
+package io.tidemark.updater;
+
+import io.tidemark.config.Settings;
+import io.tidemark.config.SettingsException;
+import io.tidemark.kafka.Installation;
+import io.tidemark.model.Channel;
+import io.tidemark.model.event.Arrival;
+import io.tidemark.updater.entity.EntityOperator;
+import io.tidemark.updater.input.ArrivalFormat;
+import io.tidemark.updater.input.Input;
+import io.tidemark.updater.input.IntakeOperator;
+import io.tidemark.updater.input.PacedSource;
+import io.tidemark.updater.outbox.OutboxOperator;
+import io.tidemark.updater.outbox.Outgoing;
+import io.tidemark.wiki.Sites;
+import java.util.EnumSet;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+
+/**
+ * The job graph. Checkpoints find their state by the operators' uids.
+ *
+ * <pre>
+ * wiki events, repairs ─> source ─> intake ─ by entity ─> entities ─> outbox ─> all output topics
+ *                           ^          └─────── dead letters ──────────^             │
+ *                           └──────────────────── progress markers ──────────────────┘
+ * </pre>
+ */
+public final class UpdaterJob {
+    private UpdaterJob() {}
+
+    /** Checks the settings that the job needs, asks the wiki about itself, and makes the topics ready. */
+    public static Installation prepare(Settings settings) {
+        settings.kafka().servers();
+        settings.checkpoints().location();
+        if (settings.updater().parallelism() > settings.wiki().maxConnections()) {
+            throw new SettingsException(
+                    "updater.parallelism must not exceed wiki.max-connections, since each subtask needs one");
+        }
+        Installation installation = new Installation(settings, Sites.discover(settings.wiki()));
+        installation.prepareTopics(
+                EnumSet.complementOf(EnumSet.of(Channel.REPAIR_QUEUE)),
+                settings.topics().input());
+        return installation;
+    }
+
+    public static StreamGraph graph(StreamExecutionEnvironment flink, Installation installation) {
+        Settings settings = installation.settings();
+        SingleOutputStreamOperator<Arrival> arrivals = flink.fromSource(
+                        new PacedSource(installation),
+                        WatermarkStrategy.noWatermarks(),
+                        "source",
+                        new Input.Format().typeInformation())
+                .uid("source")
+                .setParallelism(1)
+                .transform("intake", new ArrivalFormat().typeInformation(), new IntakeOperator(settings))
+                .uid("intake")
+                .setParallelism(1);
+        arrivals.keyBy(arrival -> arrival.event().entity().key(), Types.LONG)
+                .transform("entities", new Outgoing.Format().typeInformation(), new EntityOperator(installation))
+                .uid("entities")
+                .setParallelism(settings.updater().parallelism())
+                .union(arrivals.getSideOutput(IntakeOperator.TO_OUTBOX))
+                .transform("outbox", Types.VOID, new OutboxOperator(installation))
+                .uid("outbox")
+                .setParallelism(1);
+        return flink.getStreamGraph();
+    }
+}

@@ -1,0 +1,145 @@
+package io.tidemark.updater.codec;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.model.Channel;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.Message;
+import io.tidemark.model.event.Event;
+import io.tidemark.model.event.Origin;
+import io.tidemark.model.event.PageChange;
+import io.tidemark.model.event.RepairEvent;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The values that several codecs hold. A change here changes every one of their formats. */
+public final class Fields {
+    private Fields() {}
+
+    /** Writes one value. */
+    public interface Writer<T> {
+        void write(T value, DataOutput out) throws IOException;
+    }
+
+    /** Reads one value. */
+    public interface Parser<T> {
+        T read(DataInput in) throws IOException;
+    }
+
+    /** Zigzag, then seven bits a byte, as in Protocol Buffers. */
+    public static void writeNumber(long number, DataOutput out) throws IOException {
+        long bits = (number << 1) ^ (number >> 63);
+        for (; (bits & ~0x7FL) != 0; bits >>>= 7) {
+            out.writeByte((int) bits | 0x80);
+        }
+        out.writeByte((int) bits);
+    }
+
+    public static long readNumber(DataInput in) throws IOException {
+        long bits = 0;
+        for (int shift = 0, next = -1; next < 0; shift += 7) {
+            next = in.readByte();
+            bits |= (next & 0x7FL) << shift;
+        }
+        return (bits >>> 1) ^ -(bits & 1);
+    }
+
+    public static void writeTime(Instant time, DataOutput out) throws IOException {
+        writeNumber(time.toEpochMilli(), out);
+    }
+
+    public static Instant readTime(DataInput in) throws IOException {
+        return Instant.ofEpochMilli(readNumber(in));
+    }
+
+    public static <T> void writeList(Collection<T> values, DataOutput out, Writer<T> writer) throws IOException {
+        writeNumber(values.size(), out);
+        for (T value : values) {
+            writer.write(value, out);
+        }
+    }
+
+    public static <T> List<T> readList(DataInput in, Parser<T> parser) throws IOException {
+        List<T> values = new ArrayList<>();
+        for (long left = readNumber(in); left > 0; left--) {
+            values.add(parser.read(in));
+        }
+        return values;
+    }
+
+    public static <V> void writeMap(Map<String, V> map, DataOutput out, Writer<V> writer) throws IOException {
+        writeList(map.entrySet(), out, (entry, unused) -> {
+            out.writeUTF(entry.getKey());
+            writer.write(entry.getValue(), out);
+        });
+    }
+
+    public static <V> Map<String, V> readMap(DataInput in, Parser<V> parser) throws IOException {
+        return readList(in, unused -> Map.entry(in.readUTF(), parser.read(in))).stream()
+                .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    public static void writeOrigin(Origin origin, DataOutput out) throws IOException {
+        out.writeUTF(origin.schema());
+        out.writeUTF(origin.stream());
+        out.writeUTF(origin.id());
+        out.writeUTF(origin.requestId());
+        writeTime(origin.sent(), out);
+    }
+
+    public static Origin readOrigin(DataInput in) throws IOException {
+        return new Origin(in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF(), readTime(in));
+    }
+
+    public static void writeEvent(Event event, DataOutput out) throws IOException {
+        out.writeLong(event.entity().key());
+        writeNumber(event.revision(), out);
+        writeOrigin(event.origin(), out);
+        out.writeBoolean(event instanceof PageChange);
+        if (event instanceof PageChange change) {
+            out.writeUTF(change.kind().name());
+            writeNumber(change.parent(), out);
+            writeTime(change.time(), out);
+        } else if (event instanceof RepairEvent repair) {
+            out.writeBoolean(repair.exists());
+            writeList(Stream.ofNullable(repair.asOf()).toList(), out, Fields::writeTime);
+        }
+    }
+
+    public static Event readEvent(DataInput in) throws IOException {
+        EntityId entity = EntityId.ofKey(in.readLong());
+        long revision = readNumber(in);
+        Origin origin = readOrigin(in);
+        if (in.readBoolean()) {
+            return new PageChange(
+                    entity, PageChange.Kind.valueOf(in.readUTF()), revision, readNumber(in), readTime(in), origin);
+        }
+        boolean exists = in.readBoolean();
+        List<Instant> asOf = readList(in, Fields::readTime);
+        return new RepairEvent(entity, exists, revision, asOf.isEmpty() ? null : asOf.get(0), origin);
+    }
+
+    public static void writeMessage(Message message, DataOutput out) throws IOException {
+        out.writeUTF(message.channel().suffix());
+        out.writeUTF(message.key());
+        writeNumber(message.size(), out);
+        out.write(requireNonNull(message.value(), "The updater writes no tombstones"));
+        writeMap(message.headers(), out, (value, unused) -> out.writeUTF(value));
+    }
+
+    public static Message readMessage(DataInput in) throws IOException {
+        Channel channel = Channel.ofSuffix(in.readUTF());
+        String key = in.readUTF();
+        byte[] value = new byte[Math.toIntExact(readNumber(in))];
+        in.readFully(value);
+        return new Message(channel, key, value, readMap(in, unused -> in.readUTF()));
+    }
+}

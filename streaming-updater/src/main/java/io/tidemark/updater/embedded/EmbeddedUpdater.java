@@ -1,0 +1,232 @@
+package io.tidemark.updater.embedded;
+
+import io.tidemark.config.CheckpointSettings;
+import io.tidemark.config.Settings;
+import io.tidemark.kafka.Installation;
+import io.tidemark.kafka.LogReader;
+import io.tidemark.kafka.ProgressLog;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.report.Progress;
+import io.tidemark.updater.FlinkOptions;
+import io.tidemark.updater.UpdaterJob;
+import io.tidemark.updater.outbox.Refusals;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.SecurityOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.configuration.WebOptions;
+import org.apache.flink.core.execution.RecoveryClaimMode;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
+import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.ExceptionUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The job on a Flink cluster inside this process, resumed from the newest checkpoint. */
+public final class EmbeddedUpdater implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(EmbeddedUpdater.class);
+    private static final String LOOPBACK = "127.0.0.1";
+    private static final Duration POLL = Duration.ofMillis(100);
+    private static final Duration HEALTH_CHECK = Duration.ofSeconds(1);
+
+    private final Installation installation;
+    private final CheckpointStore checkpoints;
+    private final MiniCluster cluster;
+    private final JobID job;
+    private final CompletableFuture<JobResult> result;
+    private JobHealth logged = new JobHealth(0, "", 0, 0, "");
+
+    private EmbeddedUpdater(Installation installation, CheckpointStore checkpoints, MiniCluster cluster, JobID job) {
+        this.installation = installation;
+        this.checkpoints = checkpoints;
+        this.cluster = cluster;
+        this.job = job;
+        this.result = cluster.requestJobResult(job);
+    }
+
+    public static EmbeddedUpdater start(Settings settings) throws Exception {
+        Installation installation = UpdaterJob.prepare(settings);
+        CheckpointStore checkpoints = new CheckpointStore(settings.checkpoints());
+        MiniCluster cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
+                .setConfiguration(clusterOptions(settings))
+                .setNumSlotsPerTaskManager(settings.updater().parallelism())
+                .setCommonBindAddress(LOOPBACK)
+                .build());
+        try {
+            SavepointRestoreSettings restore = restorePoint(installation, checkpoints);
+            JobGraph graph = UpdaterJob.graph(
+                            new StreamExecutionEnvironment(FlinkOptions.ofJob(settings)), installation)
+                    .getJobGraph(EmbeddedUpdater.class.getClassLoader(), checkpoints.nextRun());
+            graph.setSavepointRestoreSettings(restore);
+            startCluster(cluster, settings);
+            cluster.submitJob(graph).get();
+            return new EmbeddedUpdater(installation, checkpoints, cluster, graph.getJobID());
+        } catch (Exception e) {
+            try (checkpoints;
+                    cluster) {
+                throw e;
+            }
+        }
+    }
+
+    private static void startCluster(MiniCluster cluster, Settings settings) throws Exception {
+        try {
+            cluster.start();
+        } catch (Exception e) {
+            if (ExceptionUtils.findThrowable(e, java.net.BindException.class).isPresent()) {
+                throw new TidemarkException(
+                        "Port " + settings.updater().uiPort() + " is taken. Choose another updater.ui-port.", e);
+            }
+            throw e;
+        }
+    }
+
+    private static SavepointRestoreSettings restorePoint(Installation installation, CheckpointStore checkpoints)
+            throws InterruptedException {
+        Optional<Progress> marker = lastMarkerOfStoppedUpdater(installation);
+        if (Objects.equals(
+                installation.settings().updater().discardStateAt(),
+                marker.map(Progress::number).orElse(0L))) {
+            LOG.warn("Starting without state, as updater.discard-state-at asks");
+            return SavepointRestoreSettings.none();
+        }
+        Optional<String> newest = checkpoints.newest();
+        if (newest.isEmpty() && marker.isPresent()) {
+            throw Refusals.missingState(marker.get());
+        }
+        LOG.info(
+                "{}", newest.map(path -> "Resuming from " + path).orElse("Starting for the first time, without state"));
+        return newest.map(path -> SavepointRestoreSettings.forPath(path, false, RecoveryClaimMode.CLAIM))
+                .orElseGet(SavepointRestoreSettings::none);
+    }
+
+    /** Two updaters on one store would delete each other's checkpoints. S3 has no lock, but a live one leaves markers. */
+    private static Optional<Progress> lastMarkerOfStoppedUpdater(Installation installation)
+            throws InterruptedException {
+        try (LogReader reader = new LogReader(installation.kafka())) {
+            ProgressLog progress = new ProgressLog(reader, installation.deployment());
+            Optional<Progress> marker = progress.latest();
+            CheckpointSettings settings = installation.settings().checkpoints();
+            if (marker.isPresent() && settings.inS3()) {
+                Instant sealed = Collections.min(List.of(marker.get().sealed(), Instant.now()));
+                Instant quiet = sealed.plus(settings.interval().multipliedBy(2)).plusSeconds(3);
+                Thread.sleep(Math.max(0, Duration.between(Instant.now(), quiet).toMillis()));
+                if (!progress.latest().equals(marker)) {
+                    throw new TidemarkException("Another updater named "
+                            + installation.settings().name() + " is writing to these topics. Stop it first.");
+                }
+            }
+            return marker;
+        }
+    }
+
+    private static Configuration clusterOptions(Settings settings) {
+        Configuration flink = FlinkOptions.ofJob(settings)
+                .set(RestOptions.ADDRESS, LOOPBACK)
+                .set(RestOptions.BIND_ADDRESS, LOOPBACK)
+                .set(RestOptions.BIND_PORT, Integer.toString(settings.updater().uiPort()))
+                .set(JobManagerOptions.BIND_HOST, LOOPBACK)
+                .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
+                .set(TaskManagerOptions.HOST, LOOPBACK)
+                .set(WebOptions.SUBMIT_ENABLE, false)
+                .set(SecurityOptions.DELEGATION_TOKENS_ENABLED, false);
+        if (settings.updater().metricsPort() != null) {
+            flink.setString(
+                    "metrics.reporter.prometheus.factory.class",
+                    "org.apache.flink.metrics.prometheus.PrometheusReporterFactory");
+            flink.setString(
+                    "metrics.reporter.prometheus.port",
+                    settings.updater().metricsPort().toString());
+        }
+        return flink;
+    }
+
+    public Installation installation() {
+        return installation;
+    }
+
+    /** Flink's web interface and REST API. */
+    public URI ui() {
+        return cluster.getRestAddress().join();
+    }
+
+    public JobID jobId() {
+        return job;
+    }
+
+    public JobHealth health() {
+        return JobHealth.of(cluster.getArchivedExecutionGraph(job).join());
+    }
+
+    /** Waits until all input written so far has been answered and committed. */
+    public void drain() throws InterruptedException {
+        Instant now = Instant.now();
+        try (LogReader reader = new LogReader(installation.kafka())) {
+            ProgressLog progress = new ProgressLog(reader, installation.deployment());
+            superviseUntil(() -> progress.latest()
+                    .filter(marker -> marker.completeThrough().isAfter(now))
+                    .isPresent());
+        }
+    }
+
+    /** Logs restarts and failed checkpoints until the condition holds, and throws if the job stops for good. */
+    public void superviseUntil(BooleanSupplier done) throws InterruptedException {
+        Instant nextCheck = Instant.now();
+        while (!done.getAsBoolean()) {
+            if (result.isDone()) {
+                throw stopped(result.join());
+            }
+            if (Instant.now().isAfter(nextCheck)) {
+                logChanges(health());
+                nextCheck = Instant.now().plus(HEALTH_CHECK);
+            }
+            Thread.sleep(POLL.toMillis());
+        }
+    }
+
+    private void logChanges(JobHealth health) {
+        if (health.restarts() > logged.restarts()) {
+            LOG.warn("The job restarted from its last checkpoint: {}", health.lastFailure());
+        } else if (!health.lastCheckpointFailure().isEmpty()
+                && health.failedCheckpoints() > logged.failedCheckpoints()) {
+            LOG.warn("A checkpoint failed, and output waits for the next: {}", health.lastCheckpointFailure());
+        }
+        logged = health;
+    }
+
+    private TidemarkException stopped(JobResult end) {
+        return end.getSerializedThrowable()
+                .map(failure -> failure.deserializeError(getClass().getClassLoader()))
+                .map(failure -> ExceptionUtils.findThrowable(failure, TidemarkException.class)
+                        .orElseGet(() ->
+                                new TidemarkException("The job failed: " + TidemarkException.reason(failure), failure)))
+                .orElseGet(() -> new TidemarkException("The job was stopped through Flink's API."));
+    }
+
+    /** Stops the job. What it has not committed is in its last checkpoint or will be read again. */
+    @Override
+    public void close() throws Exception {
+        try (checkpoints;
+                cluster) {
+            if (!result.isDone()) {
+                cluster.cancelJob(job).thenCompose(accepted -> result).get(1, TimeUnit.MINUTES);
+            }
+        }
+    }
+}

@@ -1,0 +1,214 @@
+package io.tidemark.updater.entity;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.config.Settings;
+import io.tidemark.kafka.Installation;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.event.Arrival;
+import io.tidemark.model.mutation.Operation;
+import io.tidemark.model.sequencing.Agenda;
+import io.tidemark.model.sequencing.Decision;
+import io.tidemark.model.sequencing.EntityState;
+import io.tidemark.model.sequencing.Sequencer;
+import io.tidemark.model.sequencing.Work;
+import io.tidemark.rdf.Munger;
+import io.tidemark.rdf.Profile;
+import io.tidemark.rdf.WikiUris;
+import io.tidemark.updater.outbox.Outgoing;
+import io.tidemark.wiki.WikiClient;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.api.common.operators.MailboxExecutor;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.function.ThrowingRunnable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives the {@link Agenda} and the {@link Dispatcher} their keyed state, their thread and their checkpoints.
+ *
+ * <p>Pending work lives on the heap, where the source's valve bounds it, and reaches RocksDB only if it is still pending
+ * at a checkpoint.
+ */
+public final class EntityOperator extends AbstractStreamOperator<Outgoing>
+        implements OneInputStreamOperator<Arrival, Outgoing> {
+    private static final String PENDING = "pending";
+
+    private final Installation installation;
+    private transient MailboxExecutor mailbox;
+    private transient ValueState<EntityState> states;
+    private transient ListState<Work> pending;
+    private transient Emitter emitter;
+    private transient Agenda agenda;
+    private transient Dispatcher dispatcher;
+    private transient @Nullable Fetcher fetcher;
+    private transient Counter duplicates;
+    private transient volatile long pendingEntities;
+    private transient volatile @Nullable Instant oldestPending;
+
+    @SuppressWarnings("NullAway.Init") // Flink calls setMailboxExecutor and open first.
+    public EntityOperator(Installation installation) {
+        this.installation = installation;
+    }
+
+    @Override
+    public void setMailboxExecutor(MailboxExecutor executor) {
+        super.setMailboxExecutor(executor);
+        mailbox = executor;
+    }
+
+    @Override
+    public void open() throws Exception {
+        states = getPartitionedState(new ValueStateDescriptor<>("entities", new EntityStateFormat().serializer()));
+        pending = getPartitionedState(new ListStateDescriptor<>(PENDING, new WorkFormat().serializer()));
+
+        Settings settings = installation.settings();
+        MetricGroup metrics = getMetricGroup().addGroup("tidemark");
+        Dispatcher.Limits limits = new Dispatcher.Limits(
+                Math.toIntExact(share(settings.wiki().maxConnections())),
+                share(settings.updater().outboxSize().bytes()),
+                settings.wiki().missingRevisionWait());
+        WikiUris uris = new WikiUris(installation.site().conceptUri());
+        WikiClient wiki = new WikiClient(settings.wiki(), installation.site(), limits.connections());
+        MutationBuilder builder = new MutationBuilder(
+                new Munger(uris, Profile.valueOf(settings.rdf().profile().name())));
+        fetcher = new Fetcher(wiki, uris, share(settings.updater().cacheSize().bytes()), metrics);
+        emitter = new Emitter(
+                installation.deployment(), outgoing -> output.collect(new StreamRecord<>(outgoing)), metrics);
+        agenda = new Agenda(new Sequencer(settings.slack()), new KeyedStates(), emitter);
+        dispatcher = new Dispatcher(agenda, fetcher, builder, emitter, new TaskMailbox(), limits);
+
+        duplicates = metrics.counter("duplicates");
+        metrics.gauge("pendingEntities", () -> pendingEntities);
+        metrics.gauge("oldestPendingSeconds", this::oldestPendingSeconds);
+        metrics.gauge("wikiPaused", () -> dispatcher.isPaused() ? 1 : 0);
+
+        restorePending();
+        dispatcher.dispatch();
+    }
+
+    /** This subtask's part of a limit on the whole job. */
+    private long share(long total) {
+        TaskInfo task = getRuntimeContext().getTaskInfo();
+        int subtasks = task.getNumberOfParallelSubtasks();
+        return Math.max(1, total / subtasks + (task.getIndexOfThisSubtask() < total % subtasks ? 1 : 0));
+    }
+
+    private void restorePending() throws Exception {
+        Map<EntityId, List<Work>> restored = new HashMap<>();
+        try (Stream<Long> keys = this.<Long>getKeyedStateBackend().getKeys(PENDING, VoidNamespace.INSTANCE)) {
+            for (Long key : keys.toList()) {
+                setCurrentKey(key);
+                restored.put(
+                        EntityId.ofKey(key),
+                        StreamSupport.stream(pending.get().spliterator(), false).toList());
+            }
+        }
+        restored.entrySet().stream()
+                .sorted(Comparator.comparing(entry -> entry.getValue().get(0).ingested()))
+                .forEach(entry -> agenda.restore(entry.getKey(), entry.getValue()));
+    }
+
+    @Override
+    public void processElement(StreamRecord<Arrival> element) {
+        Decision decision = agenda.accept(element.getValue(), Instant.now());
+        if (decision.publish() == Operation.DELETE) {
+            requireNonNull(fetcher).forget(element.getValue().event().entity());
+        } else if (decision.isDuplicate()) {
+            duplicates.inc();
+        }
+        dispatcher.dispatch();
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpointId) {
+        agenda.saveChanges((entity, work) -> withKey(entity, () -> pending.update(work)));
+        emitter.checkpoint(checkpointId);
+        pendingEntities = agenda.size();
+        oldestPending =
+                agenda.work().map(Work::ingested).min(Comparator.naturalOrder()).orElse(null);
+        Instant completeThrough =
+                agenda.work().map(Work::floor).min(Comparator.naturalOrder()).orElseGet(Instant::now);
+        int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
+        output.collect(new StreamRecord<>(new Outgoing.Tally(subtask, agenda.size(), completeThrough, Instant.EPOCH)));
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpointId) throws Exception {
+        super.notifyCheckpointComplete(checkpointId);
+        emitter.checkpointCompleted(checkpointId);
+        dispatcher.dispatch();
+    }
+
+    @Override
+    public void close() throws Exception {
+        super.close();
+        if (fetcher != null) {
+            fetcher.close();
+        }
+    }
+
+    private double oldestPendingSeconds() {
+        Instant oldest = oldestPending;
+        return oldest == null ? 0 : Duration.between(oldest, Instant.now()).toMillis() / 1000.0;
+    }
+
+    private void withKey(EntityId entity, ThrowingRunnable<Exception> access) {
+        setCurrentKey(entity.key());
+        ThrowingRunnable.unchecked(access).run();
+    }
+
+    private final class KeyedStates implements Agenda.States {
+        @Override
+        public EntityState get(EntityId entity) {
+            setCurrentKey(entity.key());
+            try {
+                return Objects.requireNonNullElse(states.value(), EntityState.UNKNOWN);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public void put(EntityId entity, EntityState state) {
+            withKey(entity, () -> states.update(state));
+        }
+    }
+
+    private final class TaskMailbox implements Dispatcher.Mailbox {
+        @Override
+        public void execute(Runnable task) {
+            try {
+                mailbox.execute(task::run, "a fetch has returned");
+            } catch (RejectedExecutionException e) {
+                LOG.debug("The task is ending, and the work stays pending in its last checkpoint", e);
+            }
+        }
+
+        @Override
+        @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task if a timer does.
+        public void schedule(Duration delay, Runnable task) {
+            getProcessingTimeService().registerTimer(System.currentTimeMillis() + delay.toMillis(), time -> task.run());
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package io.tidemark.updater.entity;
+
+import io.tidemark.model.report.FetchError;
+import io.tidemark.rdf.Revision;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** How the fetching for one attempt ended. */
+sealed interface Fetch {
+    /** The revision to publish, and the one to diff from if that is wanted and could be had. */
+    record Done(@Nullable Revision base, Revision target) implements Fetch {}
+
+    /** The whole wiki is down or asks for a pause, which is no entity's failure. */
+    record WikiDown(String reason, Duration retryAfter) implements Fetch {}
+
+    /** The wiki works, but does not give this revision. */
+    record Failed(FetchError error, String reason) implements Fetch {}
+}

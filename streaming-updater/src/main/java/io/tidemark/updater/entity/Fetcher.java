@@ -1,0 +1,136 @@
+package io.tidemark.updater.entity;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.mutation.Operation;
+import io.tidemark.model.report.FetchError;
+import io.tidemark.model.sequencing.Attempt;
+import io.tidemark.rdf.Revision;
+import io.tidemark.rdf.WikiUris;
+import io.tidemark.wiki.Page;
+import io.tidemark.wiki.WikiClient;
+import io.tidemark.wiki.WikiException;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+
+/**
+ * Gets the revisions that an attempt needs, over one connection at a time. When a request fails it asks the API about
+ * the entity: if that fails too the wiki is down, and otherwise the fault is this entity's.
+ */
+final class Fetcher implements AutoCloseable {
+    private final WikiClient wiki;
+    private final WikiUris uris;
+    private final Cache<EntityId, Revision> published;
+    private final Counter requests;
+    private final Counter cacheHits;
+
+    Fetcher(WikiClient wiki, WikiUris uris, long cacheBytes, MetricGroup metrics) {
+        this.wiki = wiki;
+        this.uris = uris;
+        this.published = Caffeine.newBuilder()
+                .maximumWeight(cacheBytes)
+                .weigher((EntityId entity, Revision revision) -> revision.turtle().length)
+                .executor(Runnable::run)
+                .build();
+        this.requests = metrics.counter("wikiRequests", new org.apache.flink.metrics.ThreadSafeSimpleCounter());
+        this.cacheHits = metrics.counter("cacheHits");
+    }
+
+    CompletableFuture<Fetch> fetch(Attempt attempt) {
+        EntityId entity = attempt.entity();
+        CompletableFuture<Fetch> target = revision(entity, attempt.target());
+        if (attempt.operation() != Operation.DIFF) {
+            return target;
+        }
+        Revision cached = published.getIfPresent(entity);
+        boolean hit = cached != null && cached.number() == attempt.base();
+        cacheHits.inc(hit ? 1 : 0);
+        return target.thenCompose(fetch -> {
+            if (!(fetch instanceof Fetch.Done done)) {
+                return completedFuture(fetch);
+            }
+            return hit
+                    ? completedFuture(new Fetch.Done(cached, done.target()))
+                    : revision(entity, attempt.base()).thenApply(base -> withBase(done, base));
+        });
+    }
+
+    /** Tells whether a document that turned out unusable is this entity's fault or the whole wiki's. */
+    CompletableFuture<Fetch> blame(EntityId entity, Fetch.Failed failure) {
+        return askApi(entity, page -> completedFuture(failure));
+    }
+
+    /** Keeps what was published, as the base of the next diff. */
+    void remember(Revision revision) {
+        published.put(revision.entity(), revision);
+    }
+
+    void forget(EntityId entity) {
+        published.invalidate(entity);
+    }
+
+    private static Fetch withBase(Fetch.Done done, Fetch base) {
+        if (base instanceof Fetch.Done old) {
+            return new Fetch.Done(old.target(), done.target());
+        }
+        return base instanceof Fetch.WikiDown ? base : done;
+    }
+
+    private CompletableFuture<Fetch> revision(EntityId entity, long number) {
+        requests.inc();
+        return wiki.turtle(entity, number)
+                .<Fetch>thenApply(turtle -> new Fetch.Done(
+                        null,
+                        new Revision(
+                                entity,
+                                number,
+                                turtle,
+                                wiki.turtleUrl(entity, number).toString())))
+                .exceptionallyCompose(failure -> explain(entity, number, WikiException.behind(failure)));
+    }
+
+    private CompletableFuture<Fetch> explain(EntityId entity, long number, WikiException failure) {
+        String reason = TidemarkException.reason(failure);
+        return switch (failure.kind()) {
+            case THROTTLED -> completedFuture(new Fetch.WikiDown(reason, failure.retryAfter()));
+            case UNAVAILABLE, UNUSABLE -> blame(entity, new Fetch.Failed(FetchError.UNEXPECTED_RESPONSE, reason));
+            case NOT_FOUND -> {
+                Fetch missing = new Fetch.Failed(FetchError.ENTITY_NOT_FOUND, reason);
+                yield askApi(
+                        entity,
+                        page -> page.filter(found -> found.redirect() && found.revision() == number)
+                                .map(found -> redirect(entity, found, missing))
+                                .orElse(completedFuture(missing)));
+            }
+        };
+    }
+
+    /** A redirect whose target is deleted is a 404, although its page exists. */
+    private CompletableFuture<Fetch> redirect(EntityId entity, Page page, Fetch otherwise) {
+        requests.inc();
+        return wiki.redirectTarget(entity)
+                .thenApply(target -> target.<Fetch>map(to -> new Fetch.Done(
+                                null, Revision.redirect(uris, entity, page.revision(), page.modified(), to)))
+                        .orElse(otherwise));
+    }
+
+    private CompletableFuture<Fetch> askApi(EntityId entity, Function<Optional<Page>, CompletableFuture<Fetch>> then) {
+        requests.inc();
+        return wiki.peek(entity).thenCompose(then).exceptionally(failure -> {
+            WikiException down = WikiException.behind(failure);
+            return new Fetch.WikiDown(TidemarkException.reason(down), down.retryAfter());
+        });
+    }
+
+    @Override
+    public void close() {
+        wiki.close();
+    }
+}

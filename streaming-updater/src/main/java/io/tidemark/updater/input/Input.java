@@ -1,0 +1,67 @@
+package io.tidemark.updater.input;
+
+import io.tidemark.model.Message;
+import io.tidemark.model.event.Event;
+import io.tidemark.updater.codec.Codec;
+import io.tidemark.updater.codec.Fields;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Map;
+
+/** What the source emits, in the order in which it read. */
+public sealed interface Input {
+    /** An event, with the partition that it came from and the time at which it was written there. */
+    record Taken(Event event, String partition, Instant written) implements Input {}
+
+    /** A record that could not be used. */
+    record Refused(Message deadLetter) implements Input {}
+
+    /**
+     * How far reading has got.
+     *
+     * @param wiki for every partition of wiki events, a time before which all that was written there has been emitted
+     * @param all the same for all input together, repairs included
+     */
+    record CaughtUp(Map<String, Instant> wiki, Instant all) implements Input {}
+
+    /** The format between the source and the intake. */
+    final class Format implements Codec<Input> {
+        @Override
+        public Class<Input> type() {
+            return Input.class;
+        }
+
+        @Override
+        public int version() {
+            return 1;
+        }
+
+        @Override
+        public void write(Input input, DataOutput out) throws IOException {
+            if (input instanceof Taken taken) {
+                out.writeByte('T');
+                Fields.writeEvent(taken.event(), out);
+                out.writeUTF(taken.partition());
+                Fields.writeTime(taken.written(), out);
+            } else if (input instanceof Refused refused) {
+                out.writeByte('R');
+                Fields.writeMessage(refused.deadLetter(), out);
+            } else if (input instanceof CaughtUp caughtUp) {
+                out.writeByte('C');
+                Fields.writeMap(caughtUp.wiki(), out, Fields::writeTime);
+                Fields.writeTime(caughtUp.all(), out);
+            }
+        }
+
+        @Override
+        public Input read(DataInput in, int version) throws IOException {
+            return switch (in.readByte()) {
+                case 'T' -> new Taken(Fields.readEvent(in), in.readUTF(), Fields.readTime(in));
+                case 'R' -> new Refused(Fields.readMessage(in));
+                default -> new CaughtUp(Fields.readMap(in, Fields::readTime), Fields.readTime(in));
+            };
+        }
+    }
+}

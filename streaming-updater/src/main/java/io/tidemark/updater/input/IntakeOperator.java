@@ -1,0 +1,84 @@
+package io.tidemark.updater.input;
+
+import io.tidemark.config.Settings;
+import io.tidemark.model.event.Arrival;
+import io.tidemark.model.event.PageChange;
+import io.tidemark.model.sequencing.Sequencer;
+import io.tidemark.updater.outbox.Outgoing;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+
+/** Stamps each event as late or not, and sends dead letters and its progress straight to the outbox. */
+public final class IntakeOperator extends AbstractStreamOperator<Arrival>
+        implements OneInputStreamOperator<Input, Arrival> {
+    public static final OutputTag<Outgoing> TO_OUTBOX =
+            new OutputTag<>("to-outbox", new Outgoing.Format().typeInformation());
+
+    private final Settings settings;
+    private transient ListState<Long> savedWatermark;
+    private transient ListState<Long> savedCaughtUp;
+    private transient Watermarks watermarks;
+    private transient Sequencer sequencer;
+    private transient Instant caughtUp;
+
+    @SuppressWarnings("NullAway.Init") // Flink calls initializeState first.
+    public IntakeOperator(Settings settings) {
+        this.settings = settings;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        savedWatermark = context.getOperatorStateStore()
+                .getListState(new ListStateDescriptor<>("watermark", LongSerializer.INSTANCE));
+        savedCaughtUp = context.getOperatorStateStore()
+                .getListState(new ListStateDescriptor<>("caught-up", LongSerializer.INSTANCE));
+        watermarks = new Watermarks(settings.updater().allowedLateness(), restored(savedWatermark));
+        caughtUp = restored(savedCaughtUp);
+        sequencer = new Sequencer(settings.slack());
+    }
+
+    private static Instant restored(ListState<Long> state) throws Exception {
+        Iterator<Long> saved = state.get().iterator();
+        return saved.hasNext() ? Instant.ofEpochMilli(saved.next()) : Instant.EPOCH;
+    }
+
+    @Override
+    public void processElement(StreamRecord<Input> element) {
+        Input input = element.getValue();
+        if (input instanceof Input.Taken taken) {
+            Instant now = Instant.now();
+            boolean late = taken.event() instanceof PageChange change
+                    && !sequencer.isFuture(change.time(), now)
+                    && watermarks.isLate(taken.partition(), change.time(), taken.written(), now);
+            output.collect(new StreamRecord<>(new Arrival(taken.event(), late, now, caughtUp)));
+        } else if (input instanceof Input.Refused refused) {
+            output.collect(TO_OUTBOX, new StreamRecord<>(new Outgoing.Messages(List.of(refused.deadLetter()))));
+        } else if (input instanceof Input.CaughtUp progress) {
+            watermarks.caughtUp(progress.wiki());
+            caughtUp = progress.all().isAfter(caughtUp) ? progress.all() : caughtUp;
+        }
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpointId) {
+        output.collect(
+                TO_OUTBOX,
+                new StreamRecord<>(new Outgoing.Tally(Outgoing.Tally.INTAKE, 0, caughtUp, watermarks.current())));
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        savedWatermark.update(List.of(watermarks.current().toEpochMilli()));
+        savedCaughtUp.update(List.of(caughtUp.toEpochMilli()));
+    }
+}

@@ -1,0 +1,123 @@
+package io.tidemark.updater.input;
+
+import io.tidemark.kafka.Installation;
+import io.tidemark.kafka.LogReader;
+import io.tidemark.kafka.ProgressLog;
+import io.tidemark.model.Channel;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.report.Progress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Watches Kafka beside the source, on a thread of its own: how far each partition has been read, and what the job has
+ * committed. Nothing here rests on a timeout, so a partition that is merely slow never passes for idle.
+ */
+final class Lookout implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Lookout.class);
+    private static final Duration PERIOD = Duration.ofMillis(200);
+
+    /** One round's findings. */
+    record Sighting(Input.CaughtUp caughtUp, Optional<Progress> marker) {}
+
+    /** A partition ended at this offset no earlier than this time. */
+    private record Goal(long end, Instant time) {}
+
+    private final Installation installation;
+    private final Consumer<Sighting> listener;
+    private final Map<TopicPartition, Long> positions = new ConcurrentHashMap<>();
+    private final Map<TopicPartition, Long> lastPositions = new HashMap<>();
+    private final Map<TopicPartition, Goal> goals = new HashMap<>();
+    private final Map<TopicPartition, Instant> caughtUp = new HashMap<>();
+    private final Thread thread = new Thread(this::watch, "tidemark-lookout");
+
+    Lookout(Installation installation, Consumer<Sighting> listener) {
+        this.installation = installation;
+        this.listener = listener;
+        thread.setDaemon(true);
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    /** Notes that every record of a partition before this offset has been emitted. */
+    void passed(TopicPartition partition, long offset) {
+        positions.merge(partition, offset, Math::max);
+    }
+
+    /** The same, and past whatever transaction markers follow. */
+    long position(TopicPartition partition) {
+        return positions.getOrDefault(partition, Long.MIN_VALUE);
+    }
+
+    private void watch() {
+        try (LogReader reader = new LogReader(installation.kafka())) {
+            ProgressLog progress = new ProgressLog(reader, installation.deployment());
+            while (true) {
+                try {
+                    listener.accept(new Sighting(survey(reader), progress.latest()));
+                } catch (InterruptException e) {
+                    throw e;
+                } catch (TidemarkException | KafkaException e) {
+                    LOG.warn("{}", TidemarkException.reason(e));
+                }
+                Thread.sleep(PERIOD.toMillis());
+            }
+        } catch (InterruptedException | InterruptException e) {
+            LOG.debug("Closed", e);
+        }
+    }
+
+    private Input.CaughtUp survey(LogReader reader) {
+        Instant now = Instant.now();
+        String repairs = installation.deployment().topic(Channel.RECONCILE);
+        Map<String, Instant> wiki = new HashMap<>();
+        Instant all = now;
+        for (Map.Entry<TopicPartition, Long> end :
+                reader.ends(reader.partitions(PacedSource.topics(installation))).entrySet()) {
+            TopicPartition partition = end.getKey();
+            Goal newest = new Goal(end.getValue(), now);
+            Goal goal = goals.computeIfAbsent(partition, unused -> newest);
+            skipMarkers(reader, partition, goal);
+            if (position(partition) >= goal.end()) {
+                caughtUp.put(partition, position(partition) >= newest.end() ? now : goal.time());
+                goals.put(partition, newest);
+            }
+            Instant time = caughtUp.getOrDefault(partition, Instant.EPOCH);
+            all = time.isBefore(all) ? time : all;
+            if (!partition.topic().equals(repairs)) {
+                wiki.put(partition.toString(), time);
+            }
+        }
+        return new Input.CaughtUp(wiki, all);
+    }
+
+    /** A reader that stands still short of its goal may have only transaction markers and aborted records left. */
+    private void skipMarkers(LogReader reader, TopicPartition partition, Goal goal) {
+        long position = position(partition);
+        boolean standing = Objects.equals(lastPositions.put(partition, position), position);
+        if (standing && position < goal.end() && position != Long.MIN_VALUE) {
+            long from = position == KafkaPartitionSplit.EARLIEST_OFFSET ? reader.beginning(partition) : position;
+            passed(partition, reader.firstRecord(partition, from, goal.end()));
+        }
+    }
+
+    @Override
+    public void close() throws InterruptedException {
+        thread.interrupt();
+        thread.join(Duration.ofSeconds(5).toMillis());
+    }
+}

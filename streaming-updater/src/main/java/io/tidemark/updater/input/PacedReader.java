@@ -1,0 +1,176 @@
+package io.tidemark.updater.input;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.kafka.Installation;
+import io.tidemark.model.report.Progress;
+import io.tidemark.updater.outbox.Refusals;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceOutput;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.streaming.runtime.io.MultipleFuturesAvailabilityHelper;
+import org.apache.flink.util.ExceptionUtils;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** Reads while the {@link Valve} is open, and puts what the {@link Lookout} sees into the stream, in order. */
+final class PacedReader implements SourceReader<Input, KafkaPartitionSplit> {
+    /** A dead letter weighs on the outbox as one event does for each this many bytes. */
+    private static final int BYTES_PER_EVENT = 1024;
+
+    private final SourceReader<ConsumerRecord<byte[], byte[]>, KafkaPartitionSplit> kafka;
+    private final RecordParser parser;
+    private final Valve valve;
+    private final Lookout lookout;
+    private final AtomicReference<Lookout.@Nullable Sighting> news = new AtomicReference<>();
+    private final MultipleFuturesAvailabilityHelper availability = new MultipleFuturesAvailabilityHelper(2);
+    private final Forwarder forwarder = new Forwarder();
+    private volatile CompletableFuture<Void> newsCame = new CompletableFuture<>();
+    private @Nullable Progress marker;
+
+    PacedReader(
+            Installation installation,
+            SourceReader<ConsumerRecord<byte[], byte[]>, KafkaPartitionSplit> kafka,
+            MetricGroup metrics) {
+        this.kafka = kafka;
+        this.parser = new RecordParser(installation, metrics);
+        this.valve = new Valve(installation.settings().updater().maxPending());
+        this.lookout = new Lookout(installation, sighting -> {
+            news.set(sighting);
+            newsCame.complete(null);
+        });
+    }
+
+    @Override
+    public void start() {
+        kafka.start();
+        lookout.start();
+    }
+
+    @Override
+    public InputStatus pollNext(ReaderOutput<Input> output) throws Exception {
+        Lookout.Sighting sighting = news.getAndSet(null);
+        if (sighting != null) {
+            marker = sighting.marker().orElse(null);
+            sighting.marker().ifPresent(valve::committed);
+            output.collect(sighting.caughtUp());
+        }
+        if (!valve.isOpen()) {
+            return InputStatus.NOTHING_AVAILABLE;
+        }
+        forwarder.output = output;
+        try {
+            return kafka.pollNext(forwarder);
+        } catch (RuntimeException e) {
+            Optional<OffsetOutOfRangeException> expired =
+                    ExceptionUtils.findThrowable(e, OffsetOutOfRangeException.class);
+            if (expired.isEmpty()) {
+                throw e;
+            }
+            throw new SuppressRestartsException(
+                    Refusals.expiredOffsets(expired.get().offsetOutOfRangePartitions(), marker));
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> isAvailable() {
+        if (newsCame.isDone()) {
+            newsCame = new CompletableFuture<>();
+        }
+        if (news.get() != null) {
+            return CompletableFuture.completedFuture(null);
+        }
+        availability.resetToUnAvailable();
+        availability.anyOf(0, newsCame);
+        if (valve.isOpen()) {
+            availability.anyOf(1, kafka.isAvailable());
+        }
+        return availability.getAvailableFuture().thenApply(unused -> null);
+    }
+
+    @Override
+    public void addSplits(List<KafkaPartitionSplit> splits) {
+        splits.forEach(split -> lookout.passed(split.getTopicPartition(), split.getStartingOffset()));
+        kafka.addSplits(splits);
+    }
+
+    /** Saves positions past trailing transaction markers, whose expiry would otherwise look like lost input. */
+    @Override
+    public List<KafkaPartitionSplit> snapshotState(long checkpointId) {
+        valve.checkpoint(checkpointId);
+        return kafka.snapshotState(checkpointId).stream()
+                .map(split -> new KafkaPartitionSplit(
+                        split.getTopicPartition(),
+                        Math.max(split.getStartingOffset(), lookout.position(split.getTopicPartition()))))
+                .toList();
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpointId) throws Exception {
+        kafka.notifyCheckpointComplete(checkpointId);
+    }
+
+    @Override
+    public void notifyNoMoreSplits() {
+        kafka.notifyNoMoreSplits();
+    }
+
+    @Override
+    public void close() throws Exception {
+        try (kafka) {
+            lookout.close();
+        }
+    }
+
+    /** Takes the Kafka reader's records. Flink's own watermarks and idleness are not used. */
+    private final class Forwarder implements ReaderOutput<ConsumerRecord<byte[], byte[]>> {
+        @Nullable
+        ReaderOutput<Input> output;
+
+        @Override
+        public void collect(ConsumerRecord<byte[], byte[]> record) {
+            TopicPartition partition = new TopicPartition(record.topic(), record.partition());
+            parser.parse(record, partition).ifPresent(input -> {
+                valve.admit(
+                        input instanceof Input.Refused refused
+                                ? 1 + refused.deadLetter().size() / BYTES_PER_EVENT
+                                : 1);
+                requireNonNull(output).collect(input);
+            });
+            lookout.passed(partition, record.offset() + 1);
+        }
+
+        @Override
+        public void collect(ConsumerRecord<byte[], byte[]> record, long timestamp) {
+            collect(record);
+        }
+
+        @Override
+        public SourceOutput<ConsumerRecord<byte[], byte[]>> createOutputForSplit(String splitId) {
+            return this;
+        }
+
+        @Override
+        public void releaseOutputForSplit(String splitId) {}
+
+        @Override
+        public void emitWatermark(Watermark watermark) {}
+
+        @Override
+        public void markIdle() {}
+
+        @Override
+        public void markActive() {}
+    }
+}

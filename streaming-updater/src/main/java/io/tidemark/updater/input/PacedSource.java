@@ -1,0 +1,125 @@
+package io.tidemark.updater.input;
+
+import io.tidemark.kafka.Installation;
+import io.tidemark.model.Channel;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.typeinfo.TypeHint;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.KafkaSourceOptions;
+import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
+import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
+import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.util.Collector;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetResetStrategy;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** Flink's Kafka source over all input topics, read through a {@link PacedReader}. It must run at parallelism 1. */
+public final class PacedSource implements Source<Input, KafkaPartitionSplit, KafkaSourceEnumState> {
+    private static final Duration PARTITION_DISCOVERY = Duration.ofSeconds(10);
+
+    private final Installation installation;
+    private final KafkaSource<ConsumerRecord<byte[], byte[]>> kafka;
+
+    public PacedSource(Installation installation) {
+        this.installation = installation;
+        Instant start = installation.settings().updater().start();
+        this.kafka = KafkaSource.<ConsumerRecord<byte[], byte[]>>builder()
+                .setProperties(installation.kafka().consumerProperties())
+                .setProperty(
+                        KafkaSourceOptions.PARTITION_DISCOVERY_INTERVAL_MS.key(),
+                        Long.toString(PARTITION_DISCOVERY.toMillis()))
+                // The group's offsets are only for lag monitors; the job reads from its checkpoint.
+                .setGroupId(installation.settings().name() + ".updater")
+                .setProperty(KafkaSourceOptions.COMMIT_OFFSETS_ON_CHECKPOINT.key(), "true")
+                .setTopics(topics(installation))
+                .setStartingOffsets(new Start(start))
+                .setDeserializer(new Unparsed())
+                .build();
+    }
+
+    static List<String> topics(Installation installation) {
+        return Stream.concat(
+                        installation.settings().topics().input().stream(),
+                        Stream.of(installation.deployment().topic(Channel.RECONCILE)))
+                .toList();
+    }
+
+    @Override
+    public SourceReader<Input, KafkaPartitionSplit> createReader(SourceReaderContext context) throws Exception {
+        return new PacedReader(
+                installation, kafka.createReader(context), context.metricGroup().addGroup("tidemark"));
+    }
+
+    @Override
+    public Boundedness getBoundedness() {
+        return kafka.getBoundedness();
+    }
+
+    @Override
+    public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> createEnumerator(
+            SplitEnumeratorContext<KafkaPartitionSplit> context) {
+        return kafka.createEnumerator(context);
+    }
+
+    @Override
+    public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> restoreEnumerator(
+            SplitEnumeratorContext<KafkaPartitionSplit> context, KafkaSourceEnumState state) throws IOException {
+        return kafka.restoreEnumerator(context, state);
+    }
+
+    @Override
+    public SimpleVersionedSerializer<KafkaPartitionSplit> getSplitSerializer() {
+        return kafka.getSplitSerializer();
+    }
+
+    @Override
+    public SimpleVersionedSerializer<KafkaSourceEnumState> getEnumeratorCheckpointSerializer() {
+        return kafka.getEnumeratorCheckpointSerializer();
+    }
+
+    /** The connector takes {@code auto.offset.reset} from here, and its own initializers would skip expired offsets. */
+    private record Start(@Nullable Instant time) implements OffsetsInitializer {
+        @Override
+        public Map<TopicPartition, Long> getPartitionOffsets(
+                Collection<TopicPartition> partitions, PartitionOffsetsRetriever retriever) {
+            return time == null
+                    ? retriever.beginningOffsets(partitions)
+                    : OffsetsInitializer.timestamp(time.toEpochMilli()).getPartitionOffsets(partitions, retriever);
+        }
+
+        @Override
+        @SuppressWarnings("deprecation") // The connector's interface has this type.
+        public OffsetResetStrategy getAutoOffsetResetStrategy() {
+            return OffsetResetStrategy.NONE;
+        }
+    }
+
+    private static final class Unparsed implements KafkaRecordDeserializationSchema<ConsumerRecord<byte[], byte[]>> {
+        @Override
+        public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<ConsumerRecord<byte[], byte[]>> out) {
+            out.collect(record);
+        }
+
+        @Override
+        public TypeInformation<ConsumerRecord<byte[], byte[]>> getProducedType() {
+            return TypeInformation.of(new TypeHint<>() {});
+        }
+    }
+}

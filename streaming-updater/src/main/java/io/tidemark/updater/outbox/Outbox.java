@@ -1,0 +1,115 @@
+package io.tidemark.updater.outbox;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.model.Message;
+import io.tidemark.model.report.Progress;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds output until the checkpoint that contains it has completed, and only then lets it go to Kafka.
+ *
+ * <p>Invariants:
+ *
+ * <ul>
+ *   <li>Parcels are committed in order, each in one transaction that ends with its marker.
+ *   <li>A parcel is in every checkpoint from the one that sealed it until it is committed. So after any crash Kafka's
+ *       newest marker is among the restored parcels, and exactly those after it remain to be sent.
+ *   <li>No transaction is open while a checkpoint is awaited, so none can expire with data in it.
+ * </ul>
+ */
+final class Outbox {
+    /** The last parcel committed, if any, and then all that are not. */
+    private final List<Parcel> parcels;
+
+    private final Map<Integer, Outgoing.Tally> tallies = new HashMap<>();
+    private List<Message> unsealed = new ArrayList<>();
+
+    private Outbox(List<Parcel> parcels) {
+        this.parcels = parcels;
+    }
+
+    /**
+     * Lines restored parcels up with Kafka's newest marker.
+     *
+     * @param discardStateAt the marker at which a job may start without state
+     * @throws TidemarkException if the state is not the one that wrote what Kafka has
+     */
+    static Outbox resume(List<Parcel> restored, @Nullable Progress kafka, @Nullable Long discardStateAt) {
+        if (restored.isEmpty()) {
+            if (kafka != null && !Objects.equals(discardStateAt, kafka.number())) {
+                throw Refusals.missingState(kafka);
+            }
+            return new Outbox(new ArrayList<>(
+                    Stream.ofNullable(kafka).map(Parcel::committed).toList()));
+        }
+        Parcel first = restored.get(0);
+        if (first.committed()
+                && (kafka == null || kafka.number() < first.marker().number())) {
+            throw Refusals.lostOutput(first.marker().number(), kafka);
+        }
+        if (kafka == null) {
+            return new Outbox(new ArrayList<>(restored));
+        }
+        for (int i = 0; i < restored.size(); i++) {
+            if (restored.get(i).marker().id().equals(kafka.id())) {
+                List<Parcel> rest = new ArrayList<>(restored.subList(i, restored.size()));
+                rest.set(0, Parcel.committed(kafka));
+                return new Outbox(rest);
+            }
+        }
+        throw Refusals.staleState(restored.get(restored.size() - 1).marker().number(), kafka);
+    }
+
+    void add(Outgoing outgoing) {
+        if (outgoing instanceof Outgoing.Messages messages) {
+            unsealed.addAll(messages.messages());
+        } else if (outgoing instanceof Outgoing.Tally tally) {
+            tallies.put(tally.sender(), tally);
+        }
+    }
+
+    /** Closes a parcel at a checkpoint's barrier. An empty one still tells how far the job has got. */
+    void seal(long checkpoint, Instant now) {
+        Outgoing.Tally intake = requireNonNull(tallies.get(Outgoing.Tally.INTAKE), "Barriers must be aligned");
+        Progress marker = new Progress(
+                parcels.isEmpty() ? 1 : parcels.get(parcels.size() - 1).marker().number() + 1,
+                UUID.randomUUID().toString(),
+                checkpoint,
+                now,
+                intake.watermark(),
+                Collections.min(tallies.values(), Comparator.comparing(Outgoing.Tally::completeThrough))
+                        .completeThrough(),
+                tallies.values().stream().mapToLong(Outgoing.Tally::pending).sum());
+        parcels.add(new Parcel(marker, unsealed, false));
+        unsealed = new ArrayList<>();
+    }
+
+    /** Commits, oldest first, every parcel that a completed checkpoint holds. */
+    void commitThrough(long checkpoint, Consumer<Parcel> transaction) {
+        for (Parcel parcel : List.copyOf(parcels)) {
+            if (!parcel.committed() && parcel.marker().checkpoint() <= checkpoint) {
+                transaction.accept(parcel);
+                if (parcels.get(0).committed()) {
+                    parcels.remove(0);
+                }
+                parcels.set(0, Parcel.committed(parcel.marker()));
+            }
+        }
+    }
+
+    List<Parcel> parcels() {
+        return List.copyOf(parcels);
+    }
+}

@@ -1,0 +1,126 @@
+package io.tidemark.updater.outbox;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.kafka.Installation;
+import io.tidemark.kafka.LogReader;
+import io.tidemark.kafka.ProgressLog;
+import io.tidemark.kafka.TransactionalWriter;
+import io.tidemark.model.Message;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.report.Progress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the {@link Outbox} in Flink, at parallelism 1, and writes its transactions. */
+public final class OutboxOperator extends AbstractStreamOperator<Void>
+        implements OneInputStreamOperator<Outgoing, Void> {
+    private final Installation installation;
+    private transient ListState<Parcel> saved;
+    private transient Outbox outbox;
+    private transient @Nullable TransactionalWriter writer;
+    private transient Counter transactions;
+    private transient volatile @Nullable Instant completeThrough;
+    private transient volatile long heldBytes;
+
+    @SuppressWarnings("NullAway.Init") // Flink calls initializeState and open first.
+    public OutboxOperator(Installation installation) {
+        this.installation = installation;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        saved = context.getOperatorStateStore()
+                .getListState(new ListStateDescriptor<>("parcels", new Parcel.Format().serializer()));
+    }
+
+    @Override
+    public void open() throws Exception {
+        MetricGroup metrics = getMetricGroup().addGroup("tidemark");
+        transactions = metrics.counter("transactions");
+        metrics.gauge("outboxBytes", () -> heldBytes);
+        metrics.gauge("lagSeconds", this::lagSeconds);
+
+        List<Parcel> restored = new ArrayList<>();
+        saved.get().forEach(restored::add);
+        try (LogReader reader = new LogReader(installation.kafka())) {
+            ProgressLog progress = new ProgressLog(reader, installation.deployment());
+            if (restored.isEmpty()) {
+                // Refuse before fencing, which would disturb an updater that is rightly running.
+                resume(restored, progress);
+            }
+            writer = new TransactionalWriter(installation.kafka(), installation.deployment(), "updater");
+            outbox = resume(restored, progress);
+        }
+        outbox.commitThrough(Long.MAX_VALUE, this::commit);
+    }
+
+    private Outbox resume(List<Parcel> restored, ProgressLog progress) {
+        Progress kafka = progress.latest().orElse(null);
+        try {
+            return Outbox.resume(
+                    restored, kafka, installation.settings().updater().discardStateAt());
+        } catch (TidemarkException refusal) {
+            throw new SuppressRestartsException(refusal);
+        }
+    }
+
+    @Override
+    public void processElement(StreamRecord<Outgoing> element) {
+        outbox.add(element.getValue());
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        outbox.seal(context.getCheckpointId(), Instant.now());
+        List<Parcel> parcels = outbox.parcels();
+        saved.update(parcels);
+        heldBytes = parcels.stream()
+                .flatMap(parcel -> parcel.messages().stream())
+                .mapToLong(Message::size)
+                .sum();
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpointId) throws Exception {
+        super.notifyCheckpointComplete(checkpointId);
+        outbox.commitThrough(checkpointId, this::commit);
+    }
+
+    private void commit(Parcel parcel) {
+        List<Message> messages = new ArrayList<>(parcel.messages());
+        messages.add(parcel.marker().toMessage(installation.deployment()));
+        requireNonNull(writer).commit(messages);
+        transactions.inc();
+        completeThrough = parcel.marker().completeThrough();
+    }
+
+    /** Unknown until the job has read to the end of its input once. */
+    private double lagSeconds() {
+        Instant through = completeThrough;
+        return through == null || through.equals(Instant.EPOCH)
+                ? Double.NaN
+                : Duration.between(through, Instant.now()).toMillis() / 1000.0;
+    }
+
+    @Override
+    public void close() throws Exception {
+        super.close();
+        if (writer != null) {
+            writer.close();
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package io.tidemark.updater.outbox;
+
+import io.tidemark.model.Message;
+import io.tidemark.model.report.Progress;
+import io.tidemark.updater.codec.Codec;
+import io.tidemark.updater.codec.Fields;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * The output of one checkpoint, which becomes one Kafka transaction.
+ *
+ * @param committed whether it has; then only the marker is kept
+ */
+public record Parcel(Progress marker, List<Message> messages, boolean committed) {
+    static Parcel committed(Progress marker) {
+        return new Parcel(marker, List.of(), true);
+    }
+
+    /** The format in checkpoints. */
+    public static final class Format implements Codec<Parcel> {
+        @Override
+        public Class<Parcel> type() {
+            return Parcel.class;
+        }
+
+        @Override
+        public int version() {
+            return 1;
+        }
+
+        @Override
+        public void write(Parcel parcel, DataOutput out) throws IOException {
+            Progress marker = parcel.marker();
+            Fields.writeNumber(marker.number(), out);
+            out.writeUTF(marker.id());
+            Fields.writeNumber(marker.checkpoint(), out);
+            Fields.writeTime(marker.sealed(), out);
+            Fields.writeTime(marker.watermark(), out);
+            Fields.writeTime(marker.completeThrough(), out);
+            Fields.writeNumber(marker.pending(), out);
+            Fields.writeList(parcel.messages(), out, Fields::writeMessage);
+            out.writeBoolean(parcel.committed());
+        }
+
+        @Override
+        public Parcel read(DataInput in, int version) throws IOException {
+            Progress marker = new Progress(
+                    Fields.readNumber(in),
+                    in.readUTF(),
+                    Fields.readNumber(in),
+                    Fields.readTime(in),
+                    Fields.readTime(in),
+                    Fields.readTime(in),
+                    Fields.readNumber(in));
+            return new Parcel(marker, Fields.readList(in, Fields::readMessage), in.readBoolean());
+        }
+    }
+}
