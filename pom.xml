@@ -39,7 +39,7 @@
     <jetty.version>12.1.15</jetty.version>
     <jmh.version>1.37</jmh.version>
     <flink.plugins>${maven.multiModuleProjectDirectory}/sandbox/target/plugins</flink.plugins>
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:AnnotatedPackages=io.tidemark</errorprone>
+    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:AnnotatedPackages=io.tidemark -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine</errorprone>
   </properties>
 
   <dependencyManagement>

@@ -22,11 +22,13 @@ public record Site(String domain, String conceptUri, String articlePath, List<Na
         return namespaces.stream().filter(namespace -> namespace.id() == id).findFirst();
     }
 
+    public Optional<Namespace> namespace(EntityKind kind) {
+        return namespaces.stream().filter(namespace -> namespace.kind() == kind).findFirst();
+    }
+
     /** The title of an entity's page, if this wiki has such entities. Media entities go by page id instead. */
     public Optional<String> title(EntityId entity) {
-        return namespaces.stream()
-                .filter(namespace -> namespace.kind() == entity.kind())
-                .findFirst()
+        return namespace(entity.kind())
                 .map(namespace -> namespace.name().isEmpty() ? entity.toString() : namespace.name() + ":" + entity);
     }
 }

@@ -1,6 +1,5 @@
 package io.tidemark.store;
 
-import io.tidemark.rdf.Delta;
 import io.tidemark.rdf.Triple;
 import io.tidemark.rdf.Vocabulary;
 import io.tidemark.rdf.WikiUris;
@@ -31,8 +30,8 @@ final class Plan {
     private final Set<Triple> insertions = new LinkedHashSet<>();
     private final Set<String> sitelinks = new LinkedHashSet<>();
     private final Set<String> sites = new LinkedHashSet<>();
-    /** Values and references that an entity has let go of, each with those that it refers to. */
-    private final Map<String, Set<String>> released = new LinkedHashMap<>();
+    /** Values and references that an entity has let go of, each with what it had of them. */
+    private final Map<String, Set<Triple>> released = new LinkedHashMap<>();
 
     Plan(WikiUris uris) {
         this.uris = uris;
@@ -47,8 +46,16 @@ final class Plan {
 
     /** Adds what turns an entity's stored triples into the wanted ones. */
     void replace(Set<Triple> stored, Set<Triple> wanted) {
-        Delta delta = Delta.between(stored, wanted);
-        add(delta.removed(), delta.added(), terms(wanted, Triple::subject)::contains);
+        Set<Triple> lost = new LinkedHashSet<>();
+        Set<Triple> gained = new LinkedHashSet<>(wanted);
+        for (Triple triple : stored) {
+            if (Decimals.isAmbiguous(triple) || !wanted.contains(triple)) {
+                Decimals.spellings(triple).forEach(lost::add);
+            } else {
+                gained.remove(triple);
+            }
+        }
+        add(lost, gained, terms(wanted, Triple::subject)::contains);
     }
 
     /** A shared node that the entity still uses loses triples only when its content has changed on the wiki. */
@@ -75,11 +82,9 @@ final class Plan {
     private void release(Triple shared) {
         if (shared.predicate().equals(Vocabulary.WIKI_GROUP)) {
             sites.add(shared.subject());
-            return;
-        }
-        Set<String> parts = released.computeIfAbsent(shared.subject(), unused -> new HashSet<>());
-        if (uris.isValueOrReference(shared.object()) && !shared.object().equals(shared.subject())) {
-            parts.add(shared.object());
+        } else {
+            released.computeIfAbsent(shared.subject(), unused -> new LinkedHashSet<>())
+                    .add(shared);
         }
     }
 
@@ -99,17 +104,32 @@ final class Plan {
         sweep(sitelinks, "?p", "?node " + Vocabulary.ABOUT + " ?entity", operations);
         data("INSERT", insertions, isVersion.negate(), operations);
         sweep(sites, Vocabulary.WIKI_GROUP, "?page " + Vocabulary.IS_PART_OF + " ?node", operations);
-        Set<String> nodes = released.keySet();
-        for (int depth = 0; depth < LONGEST_CHAIN && !nodes.isEmpty(); depth++) {
-            // A normalized value refers to itself.
-            sweep(nodes, "?p", "?referrer ?link ?node FILTER(!sameTerm(?referrer, ?node))", operations);
-            nodes = nodes.stream()
-                    .flatMap(node -> released.getOrDefault(node, Set.of()).stream())
-                    .collect(Collectors.toSet());
-        }
+        sweepValuesAndReferences(operations);
         data("DELETE", removals, isVersion, operations);
         data("INSERT", insertions, isVersion, operations);
         return operations;
+    }
+
+    /** Each pass frees the nodes that only the last one's referred to. */
+    private void sweepValuesAndReferences(List<String> operations) {
+        // A normalized value refers to itself.
+        String use = "?referrer ?link ?node FILTER(!sameTerm(?referrer, ?node))";
+        Set<String> nodes = released.keySet();
+        for (int depth = 0; depth < LONGEST_CHAIN && !nodes.isEmpty(); depth++) {
+            List<Triple> known = nodes.stream()
+                    .flatMap(node -> released.getOrDefault(node, Set.of()).stream())
+                    .toList();
+            sweep(nodes, "?p", use, operations);
+            List<Triple> decimals = known.stream().filter(Decimals::isDecimal).toList();
+            if (!decimals.isEmpty()) {
+                operations.add(deleteUnless(use, "?p", Sparql.rows("?node ?p ?o", decimals)));
+            }
+            nodes = known.stream()
+                    .filter(triple -> uris.isValueOrReference(triple.object())
+                            && !triple.object().equals(triple.subject()))
+                    .map(Triple::object)
+                    .collect(Collectors.toSet());
+        }
     }
 
     private static void data(String verb, Set<Triple> triples, Predicate<Triple> which, List<String> operations) {
@@ -121,10 +141,12 @@ final class Plan {
 
     private static void sweep(Set<String> nodes, String predicate, String use, List<String> operations) {
         if (!nodes.isEmpty()) {
-            String content = "?node " + predicate + " ?o";
-            operations.add("DELETE { " + content + " } WHERE { " + Sparql.values("?node", nodes) + " " + content
-                    + " FILTER NOT EXISTS { " + use + " } }");
+            operations.add(deleteUnless(use, predicate, Sparql.values("?node", nodes) + " ?node " + predicate + " ?o"));
         }
+    }
+
+    private static String deleteUnless(String use, String predicate, String candidates) {
+        return "DELETE { ?node " + predicate + " ?o } WHERE { " + candidates + " FILTER NOT EXISTS { " + use + " } }";
     }
 
     private static Set<String> terms(Set<Triple> triples, Function<Triple, String> term) {

@@ -34,15 +34,17 @@ final class Sparql {
         return terms.stream().map(Sparql::term).collect(Collectors.joining(" ", "VALUES " + variable + " { ", " }"));
     }
 
+    static String rows(String variables, Collection<Triple> triples) {
+        return triples.stream()
+                .map(Sparql::triple)
+                .collect(Collectors.joining(") (", "VALUES (" + variables + ") { (", ") }"));
+    }
+
     static String block(Collection<Triple> triples) {
-        StringBuilder block = new StringBuilder("{\n");
-        for (Triple triple : triples) {
-            block.append(term(triple.subject()))
-                    .append(' ')
-                    .append(term(triple.predicate()))
-                    .append(' ');
-            block.append(term(triple.object())).append(" .\n");
-        }
-        return block.append('}').toString();
+        return triples.stream().map(Sparql::triple).collect(Collectors.joining(" .\n", "{\n", " .\n}"));
+    }
+
+    private static String triple(Triple triple) {
+        return term(triple.subject()) + ' ' + term(triple.predicate()) + ' ' + term(triple.object());
     }
 }

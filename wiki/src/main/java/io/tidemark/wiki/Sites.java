@@ -27,6 +27,13 @@ public final class Sites {
 
     private Sites() {}
 
+    /** Enough to read the mutation stream: the wiki is not asked if its domain and concept URI are set. */
+    public static Site identify(WikiSettings settings) {
+        return settings.domain() == null || settings.conceptUri() == null
+                ? discover(settings)
+                : new Site(settings.domain(), settings.conceptUri(), "", List.of());
+    }
+
     public static Site discover(WikiSettings settings) {
         try (Transport transport = new Transport(settings, 1)) {
             return new ActionApi(transport, settings)

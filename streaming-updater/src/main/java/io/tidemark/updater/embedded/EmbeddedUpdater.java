@@ -189,14 +189,19 @@ public final class EmbeddedUpdater implements AutoCloseable {
     public void superviseUntil(BooleanSupplier done) throws InterruptedException {
         Instant nextCheck = Instant.now();
         while (!done.getAsBoolean()) {
-            if (result.isDone()) {
-                throw stopped(result.join());
-            }
+            checkRunning();
             if (Instant.now().isAfter(nextCheck)) {
                 logChanges(health());
                 nextCheck = Instant.now().plus(HEALTH_CHECK);
             }
             Thread.sleep(POLL.toMillis());
+        }
+    }
+
+    /** Throws the reason if the job has stopped for good. */
+    public void checkRunning() {
+        if (result.isDone()) {
+            throw stopped(result.join());
         }
     }
 

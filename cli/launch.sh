@@ -1,0 +1,36 @@
+# Shared by ./tidemark and benchmarks/run, which set $root.
+
+# build MODULE: leaves the module's jar and its libraries in MODULE/target.
+build() {
+  built="$root/$1/target/lib/.built"
+  if [ -f "$built" ] && [ -z "$(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main -newer "$built" | head -n 1)" ]; then
+    return
+  fi
+  echo "Building Tidemark; the first time, this downloads its libraries and takes a few minutes." >&2
+  log=$(mktemp)
+  rm -rf "$root/$1/target/lib"
+  if ! (cd "$root" && ./mvnw --batch-mode --quiet -Dquick -Dmaven.test.skip --projects "$1" --also-make package) </dev/null >"$log" 2>&1; then
+    tail -n 30 "$log" >&2
+    echo "tidemark: the build failed; all of its output is in $log" >&2
+    exit 1
+  fi
+  rm -f "$log"
+  touch "$built"
+}
+
+# launch MODULE CLASS ARGUMENTS...
+launch() {
+  module=$1
+  class=$2
+  shift 2
+  java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+  if ! command -v "$java" >/dev/null; then
+    echo "tidemark: no Java found; install a JDK 17, or point JAVA_HOME at one" >&2
+    exit 2
+  fi
+  build "$module"
+  export FLINK_PLUGINS_DIR="${FLINK_PLUGINS_DIR:-$root/sandbox/target/plugins}"
+  # JAVA_OPTS is split into words on purpose.
+  exec "$java" "@$root/cli/jvm.options" ${JAVA_OPTS:-} \
+    -cp "$root/$module/target/classes:$root/$module/target/lib/*" "$class" "$@"
+}

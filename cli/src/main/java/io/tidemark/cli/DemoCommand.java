@@ -1,0 +1,100 @@
+package io.tidemark.cli;
+
+import io.tidemark.sandbox.demo.Account;
+import io.tidemark.sandbox.demo.Demo;
+import io.tidemark.sandbox.demo.Traffic;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.apache.commons.io.file.PathUtils;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "demo",
+        description = "Runs the whole loop on embedded services, and checks the store against the wiki.")
+final class DemoCommand implements Callable<Integer> {
+    private static final int DIFFERENCES_SHOWN = 10;
+
+    @Mixin
+    private Output output;
+
+    @Option(names = "--keep", description = "Leaves it running afterwards, with a few edits a second, until Ctrl-C.")
+    private boolean keep;
+
+    @Override
+    public Integer call() throws Exception {
+        if (System.getProperty("org.slf4j.simpleLogger.defaultLogLevel") == null) {
+            // The faults that it would log are staged, and the account covers them.
+            System.setProperty("org.slf4j.simpleLogger.log.io.tidemark", "error");
+        }
+        Shutdown.interruptOnSignal();
+        Instant start = Instant.now();
+        Path folder = Files.createTempDirectory("tidemark-demo");
+        try (Demo demo = new Demo(
+                folder,
+                step -> System.err.printf(
+                        "[%2d s] %s%n", Duration.between(start, Instant.now()).toSeconds(), step))) {
+            Account account = demo.run();
+            output.print(account, describe(account));
+            if (keep) {
+                System.out.printf(
+                        "%nStill running, until Ctrl-C.%n  SPARQL    %s%n  Flink UI  %s%n  Settings  %s%n",
+                        demo.sparqlUrl(), demo.flinkUrl(), demo.settingsFile());
+                demo.keepRunning();
+            }
+            return account.isExact() ? 0 : Tidemark.FAILED;
+        } finally {
+            PathUtils.deleteDirectory(folder);
+        }
+    }
+
+    static String describe(Account account) {
+        Traffic.Sent sent = account.events();
+        String verdict = account.isExact()
+                ? "The store equals the wiki: %,d triples of %,d entities."
+                        .formatted(account.triples(), account.entities())
+                : "The store DIFFERS from the wiki in %,d triples:%n  %s"
+                        .formatted(
+                                account.differences().size(),
+                                account.differences().stream()
+                                        .limit(DIFFERENCES_SHOWN)
+                                        .collect(Collectors.joining("\n  ")));
+        return """
+
+                Events       %d changes (%d deletes); %d held back, %d sent twice; %d unusable records
+                Mutations    %d (%s), over %d checkpoints
+                Late events  %d settled at once, %d deferred to the reconciler
+                Repairs      %d, for %d reports; %d left in the queue
+                Dead letters %d
+                Latency      %d ms median, %d ms p99, from edit to committed mutation
+
+                %s
+                """.formatted(
+                sent.changes(),
+                sent.deletes(),
+                sent.heldBack(),
+                sent.duplicates(),
+                sent.unusable(),
+                account.mutations().values().stream().mapToLong(Long::longValue).sum(),
+                account.mutations().entrySet().stream()
+                        .map(kind -> kind.getValue() + " " + kind.getKey())
+                        .collect(Collectors.joining(", ")),
+                account.checkpoints(),
+                account.lateSettled(),
+                account.lateDeferred(),
+                account.repairs().emitted(),
+                account.repairs().reports(),
+                account.repairs().left().values().stream()
+                        .mapToLong(Long::longValue)
+                        .sum(),
+                account.deadLetters(),
+                account.latencyP50Millis(),
+                account.latencyP99Millis(),
+                verdict);
+    }
+}

@@ -1,0 +1,70 @@
+package io.tidemark.cli;
+
+import io.tidemark.config.SettingsException;
+import io.tidemark.sandbox.Community;
+import io.tidemark.sandbox.Sandbox;
+import io.tidemark.sandbox.Stage;
+import io.tidemark.sandbox.wiki.WikiEvent;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "sandbox",
+        description =
+                "Starts Kafka, S3, Fuseki and a simulated wiki on loopback, writes DIR/tidemark.yaml and prints 'ready'.")
+final class SandboxCommand implements Callable<Integer> {
+    @Option(
+            names = "--dir",
+            required = true,
+            paramLabel = "DIR",
+            description = "Where to keep the data. A later sandbox there goes on with it.")
+    private Path folder;
+
+    @Option(
+            names = "--edits",
+            paramLabel = "N",
+            description = "Makes this many edits before it is ready. Default: none.")
+    private int edits;
+
+    @Option(names = "--rate", paramLabel = "N", description = "Goes on making this many edits a second. Default: none.")
+    private double rate;
+
+    @Override
+    public Integer call() throws Exception {
+        if (edits < 0 || !(rate >= 0)) {
+            throw new SettingsException("--edits and --rate must not be negative");
+        }
+        Shutdown.interruptOnSignal();
+        try (Sandbox sandbox = new Sandbox(folder)) {
+            Community community = new Community(sandbox.folder().resolve("wiki.journal"));
+            try (Stage stage = sandbox.mainStage(community.wiki())) {
+                Path settings = folder.resolve("tidemark.yaml");
+                stage.writeSettings(settings);
+                List<WikiEvent> events = new ArrayList<>();
+                for (int made = 0; made < edits; made++) {
+                    events.addAll(community.act());
+                }
+                stage.send(events);
+                System.err.printf(
+                        "Kafka     %s%nS3        %s%nWiki      %s%nSPARQL    %s%nSettings  %s%n",
+                        sandbox.kafka().address(),
+                        sandbox.s3().endpoint(),
+                        stage.wiki().url(),
+                        stage.sparql().queryUrl(),
+                        settings);
+                System.out.println("ready");
+                for (long next = System.nanoTime(); rate > 0; next += (long) (1e9 / rate)) {
+                    TimeUnit.NANOSECONDS.sleep(next - System.nanoTime());
+                    stage.send(community.act());
+                }
+                Thread.currentThread().join();
+                return 0;
+            }
+        }
+    }
+}

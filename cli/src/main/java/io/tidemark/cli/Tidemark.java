@@ -1,0 +1,113 @@
+package io.tidemark.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tidemark.config.SettingsException;
+import io.tidemark.model.BadInputException;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.TidemarkException;
+import java.io.PrintWriter;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point. Data goes to standard output and logs to standard error. */
+@Command(
+        name = "tidemark",
+        description = "Keeps a SPARQL store an exact, seconds-fresh copy of a Wikibase.",
+        subcommands = {
+            DemoCommand.class,
+            SandboxCommand.class,
+            UpdateCommand.class,
+            ReconcileCommand.class,
+            ApplyCommand.class,
+            MungeCommand.class,
+            DiffCommand.class,
+            SettingsCommand.class,
+            FlinkConfigCommand.class
+        },
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {"0:fine", "1:the work failed, or found differences", "2:bad usage or settings"})
+public final class Tidemark {
+    static final int FAILED = 1;
+    static final int MISUSED = 2;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Shows this help.")
+    boolean help;
+
+    private boolean verbose;
+
+    @Option(
+            names = {"-v", "--verbose"},
+            scope = ScopeType.INHERIT,
+            description = "Shows the logs of Flink, Kafka and the other libraries, and stack traces.")
+    void setVerbose(boolean on) {
+        verbose = on;
+        if (on) {
+            System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "info");
+            System.setProperty("org.slf4j.simpleLogger.showLogName", "true");
+        }
+    }
+
+    public static void main(String[] arguments) {
+        Shutdown.exit(commandLine().execute(arguments));
+    }
+
+    static CommandLine commandLine() {
+        Tidemark root = new Tidemark();
+        return new CommandLine(root)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setOut(new PrintWriter(System.out, true, UTF_8))
+                .registerConverter(EntityId.class, Tidemark::entityId)
+                .setParameterExceptionHandler((failure, arguments) -> misused(failure, arguments.length == 0))
+                .setExecutionExceptionHandler((failure, command, parsed) -> root.failed(failure, command.getErr()));
+    }
+
+    private static EntityId entityId(String text) {
+        try {
+            return EntityId.parse(text);
+        } catch (BadInputException e) {
+            throw new CommandLine.TypeConversionException(e.getMessage());
+        }
+    }
+
+    private static int misused(ParameterException failure, boolean noArguments) {
+        CommandLine command = failure.getCommandLine();
+        if (noArguments) {
+            command.usage(command.getErr());
+            return MISUSED;
+        }
+        List<String> suggestions =
+                failure instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
+        command.getErr()
+                .println("tidemark: " + failure.getMessage() + ". "
+                        + (suggestions.isEmpty() ? "" : "Did you mean " + suggestions.get(0) + "? ")
+                        + "See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        return MISUSED;
+    }
+
+    private int failed(Exception failure, PrintWriter err) {
+        if (Shutdown.isRequested()) {
+            return 0;
+        }
+        if (verbose) {
+            failure.printStackTrace(err);
+        }
+        boolean explained = failure instanceof SettingsException || failure instanceof TidemarkException;
+        err.println("tidemark: "
+                + (explained
+                        ? String.valueOf(failure.getMessage()).replaceAll("\\s*\\R\\s*", " ")
+                        : failure.getClass().getSimpleName() + ": " + TidemarkException.reason(failure)
+                                + " (--verbose tells more)"));
+        return failure instanceof SettingsException ? MISUSED : FAILED;
+    }
+}

@@ -1,0 +1,37 @@
+package io.tidemark.cli;
+
+import io.tidemark.config.Settings;
+import io.tidemark.model.BadInputException;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.rdf.EntityGraph;
+import io.tidemark.rdf.Munger;
+import io.tidemark.rdf.Profile;
+import io.tidemark.rdf.WikiUris;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** An entity's Turtle as a user has saved it, munged by the URIs in the file itself. */
+record TurtleFile(WikiUris uris, EntityGraph graph) {
+
+    static TurtleFile read(EntityId entity, Path file, Settings settings) {
+        long limit = settings.wiki().maxResponseSize().bytes();
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] turtle = in.readNBytes(Math.toIntExact(limit + 1));
+            if (turtle.length > limit) {
+                throw new BadInputException("larger than wiki.max-response-size (" + limit + " bytes)");
+            }
+            Munger munger = new Munger(
+                    Munger.urisOf(entity, turtle),
+                    Profile.valueOf(settings.rdf().profile().name()));
+            return new TurtleFile(munger.uris(), munger.munge(entity, turtle));
+        } catch (NoSuchFileException e) {
+            throw new TidemarkException(file + ": no such file", e);
+        } catch (IOException | BadInputException e) {
+            throw new TidemarkException(file + ": " + TidemarkException.reason(e), e);
+        }
+    }
+}

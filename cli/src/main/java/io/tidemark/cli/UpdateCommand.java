@@ -1,0 +1,37 @@
+package io.tidemark.cli;
+
+import io.tidemark.config.Settings;
+import io.tidemark.updater.SettingsOptions;
+import io.tidemark.updater.embedded.EmbeddedUpdater;
+import java.util.concurrent.Callable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "update", description = "Runs the Flink job in this process, from the newest checkpoint.")
+final class UpdateCommand implements Callable<Integer> {
+    @Mixin
+    private SettingsOptions settings;
+
+    @Option(names = "--drain", description = "Exits once all that the input held at the start is committed.")
+    private boolean drain;
+
+    @Override
+    public Integer call() throws Exception {
+        Settings loaded = settings.load();
+        Logger log = LoggerFactory.getLogger(UpdateCommand.class);
+        Shutdown.interruptOnSignal();
+        try (EmbeddedUpdater updater = EmbeddedUpdater.start(loaded)) {
+            log.info(
+                    "Updating from {}; Flink's web interface is at {}",
+                    updater.installation().site().domain(),
+                    updater.ui());
+            updater.drain();
+            log.info("Caught up with the input");
+            updater.superviseUntil(() -> drain);
+        }
+        return 0;
+    }
+}

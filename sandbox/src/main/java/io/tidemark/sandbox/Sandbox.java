@@ -1,0 +1,77 @@
+package io.tidemark.sandbox;
+
+import io.tidemark.model.TidemarkException;
+import io.tidemark.sandbox.service.KafkaBroker;
+import io.tidemark.sandbox.service.S3Server;
+import io.tidemark.sandbox.wiki.WikiContent;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A Kafka broker and an S3 server under one folder, on which any number of {@link Stage}s can be set. */
+public final class Sandbox implements AutoCloseable {
+    private final Path folder;
+    private final FileChannel lock;
+    private final KafkaBroker kafka;
+    private final S3Server s3;
+
+    public Sandbox(Path folder) throws Exception {
+        this(folder, Map.of());
+    }
+
+    public Sandbox(Path folder, Map<String, String> brokerOverrides) throws Exception {
+        this.folder = folder.toAbsolutePath().normalize();
+        try {
+            lock = FileChannel.open(
+                    Files.createDirectories(this.folder).resolve("lock"),
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.WRITE);
+        } catch (IOException e) {
+            throw new TidemarkException("Cannot use " + folder + " as the sandbox's folder: " + e, e);
+        }
+        if (lock.tryLock() == null) {
+            throw new TidemarkException(
+                    "Another sandbox is running in " + folder + ". Stop it, or choose another --dir.");
+        }
+        s3 = new S3Server(this.folder.resolve("s3"));
+        kafka = new KafkaBroker(this.folder.resolve("kafka"), brokerOverrides);
+    }
+
+    /** The stage with the default name and topics. */
+    public Stage mainStage(WikiContent wiki, String... overrides) throws IOException {
+        return new Stage(this, "tidemark", wiki, List.of(overrides));
+    }
+
+    /** A stage with a name and topics of its own. */
+    public Stage stage(String name, WikiContent wiki, String... overrides) throws IOException {
+        List<String> settings = new ArrayList<>(
+                List.of("name=" + name, "topics.prefix=" + name + ".", "topics.input=" + name + ".page_change"));
+        settings.addAll(List.of(overrides));
+        return new Stage(this, name, wiki, settings);
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    public KafkaBroker kafka() {
+        return kafka;
+    }
+
+    public S3Server s3() {
+        return s3;
+    }
+
+    @Override
+    public void close() throws Exception {
+        try (lock;
+                kafka) {
+            s3.close();
+        }
+    }
+}

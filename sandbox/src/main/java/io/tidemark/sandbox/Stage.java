@@ -1,0 +1,186 @@
+package io.tidemark.sandbox;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.tidemark.config.Settings;
+import io.tidemark.config.SettingsLoader;
+import io.tidemark.kafka.Installation;
+import io.tidemark.kafka.LogReader;
+import io.tidemark.kafka.Records;
+import io.tidemark.kafka.Topics;
+import io.tidemark.model.Channel;
+import io.tidemark.model.Json;
+import io.tidemark.rdf.Delta;
+import io.tidemark.rdf.Munger;
+import io.tidemark.rdf.Profile;
+import io.tidemark.rdf.Triple;
+import io.tidemark.rdf.WikiUris;
+import io.tidemark.sandbox.service.S3Server;
+import io.tidemark.sandbox.service.SparqlServer;
+import io.tidemark.sandbox.wiki.SimulatedWiki;
+import io.tidemark.sandbox.wiki.WikiContent;
+import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.sandbox.wiki.WikiServer;
+import io.tidemark.store.Position;
+import io.tidemark.store.SparqlStore;
+import io.tidemark.store.StoredForm;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** One wiki, one store and one set of topics in a {@link Sandbox}, with the settings that lead to them. */
+public final class Stage implements AutoCloseable {
+    private final WikiContent content;
+    private final WikiServer wiki;
+    private final SparqlServer sparql;
+    private final List<String> assignments = new ArrayList<>();
+    private final Installation installation;
+    private final KafkaProducer<byte[], byte[]> producer;
+
+    Stage(Sandbox sandbox, String name, WikiContent content, List<String> overrides) throws IOException {
+        this.content = content;
+        wiki = new WikiServer(content);
+        sparql = new SparqlServer(sandbox.folder().resolve("fuseki").resolve(name));
+        assignments.addAll(List.of(
+                "wiki.url=" + wiki.url(),
+                "kafka.bootstrap-servers=" + sandbox.kafka().address(),
+                "checkpoints.dir=s3://" + S3Server.BUCKET + "/checkpoints/" + name,
+                "checkpoints.s3.endpoint=" + sandbox.s3().endpoint(),
+                "checkpoints.s3.path-style=true",
+                "checkpoints.s3.access-key=" + S3Server.ACCESS_KEY,
+                "checkpoints.s3.secret-key=" + S3Server.SECRET_KEY,
+                "sparql.query-url=" + sparql.queryUrl(),
+                "sparql.update-url=" + sparql.updateUrl()));
+        assignments.addAll(overrides);
+        installation = new Installation(settings(), content.site());
+        createTopics(installation.settings().topics().input(), 1);
+        installation.prepareTopics(EnumSet.allOf(Channel.class), List.of());
+        producer = installation.kafka().producer();
+    }
+
+    /** This stage's settings, with further {@code KEY=VALUE} overrides. */
+    public Settings settings(String... overrides) {
+        return SettingsLoader.load(
+                null,
+                Stream.concat(assignments.stream(), Arrays.stream(overrides)).toList());
+    }
+
+    public Installation installation() {
+        return installation;
+    }
+
+    public WikiServer wiki() {
+        return wiki;
+    }
+
+    public SparqlServer sparql() {
+        return sparql;
+    }
+
+    public SparqlStore store() {
+        return new SparqlStore(installation.settings().sparql());
+    }
+
+    public void writeSettings(Path file) throws IOException {
+        ObjectNode root = Json.object();
+        for (String assignment : assignments) {
+            int equals = assignment.indexOf('=');
+            int dot = assignment.lastIndexOf('.', equals);
+            ObjectNode section = dot < 0
+                    ? root
+                    : root.withObject("/" + assignment.substring(0, dot).replace('.', '/'));
+            section.put(assignment.substring(dot + 1, equals), assignment.substring(equals + 1));
+        }
+        new YAMLMapper().writeValue(file.toFile(), root);
+    }
+
+    /** Creates those of the topics that do not exist. */
+    public void createTopics(List<String> topics, int partitions) {
+        try (Admin admin = installation.kafka().admin()) {
+            Topics.create(
+                    installation.kafka(),
+                    admin,
+                    topics.stream()
+                            .map(topic -> new NewTopic(topic, partitions, (short) 1))
+                            .toList());
+        }
+    }
+
+    /** Writes events to the first input topic, and waits until Kafka has them. */
+    public void send(List<WikiEvent> events) {
+        sendRecords(events.stream()
+                .map(event -> input(event.toJson(content.site())))
+                .toList());
+    }
+
+    public void send(WikiEvent... events) {
+        send(List.of(events));
+    }
+
+    public void sendRecords(List<ProducerRecord<byte[], byte[]>> records) {
+        records.stream()
+                .map(producer::send)
+                .toList()
+                .forEach(sent -> installation.kafka().await(sent, "send an event"));
+    }
+
+    /** A record for the first input topic. */
+    public ProducerRecord<byte[], byte[]> input(byte @Nullable [] value) {
+        return new ProducerRecord<>(installation.settings().topics().input().get(0), value);
+    }
+
+    /** Every committed record of one of our topics. */
+    public List<ConsumerRecord<byte[], byte[]>> records(Channel channel) {
+        List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+        try (LogReader reader = new LogReader(installation.kafka())) {
+            reader.readAll(Records.log(channel, installation.deployment()), records::add);
+        }
+        return records;
+    }
+
+    public List<Json> events(Channel channel) {
+        return records(channel).stream()
+                .filter(record -> record.value() != null)
+                .map(record -> Json.read(record.value()))
+                .toList();
+    }
+
+    /** The wiki's triples in the store, without Tidemark's bookkeeping. */
+    public List<Triple> storedTriples() {
+        WikiUris uris = new WikiUris(content.site().conceptUri());
+        return store().all().stream()
+                .filter(triple -> !Position.isBookkeeping(triple, uris))
+                .toList();
+    }
+
+    /** What the store has too much ({@code removed}) and too little ({@code added}), by munging all of the wiki afresh. */
+    public Delta compareWith(SimulatedWiki truth) {
+        Munger munger = new Munger(
+                new WikiUris(truth.site().conceptUri()),
+                Profile.valueOf(installation.settings().rdf().profile().name()));
+        return StoredForm.compare(
+                storedTriples(),
+                truth.currentRevisions().stream()
+                        .flatMap(revision -> revision.munge(munger).triples().stream())
+                        .toList());
+    }
+
+    @Override
+    public void close() {
+        try (wiki;
+                sparql) {
+            producer.close(Duration.ZERO);
+        }
+    }
+}

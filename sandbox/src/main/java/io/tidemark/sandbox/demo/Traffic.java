@@ -1,0 +1,118 @@
+package io.tidemark.sandbox.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tidemark.model.EntityId;
+import io.tidemark.model.EntityKind;
+import io.tidemark.sandbox.LatencyProbe;
+import io.tidemark.sandbox.Stage;
+import io.tidemark.sandbox.wiki.Editor;
+import io.tidemark.sandbox.wiki.Entity;
+import io.tidemark.sandbox.wiki.Inventor;
+import io.tidemark.sandbox.wiki.SimulatedWiki;
+import io.tidemark.sandbox.wiki.WikiEvent;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Random;
+
+/** Edits the wiki, and delivers the events as a bad day would: some twice, some late and out of order, some garbage. */
+public final class Traffic {
+    /** Well past the demo's allowed lateness. */
+    private static final Duration HELD_FOR = Duration.ofSeconds(6);
+    /** Item numbers beyond the editor's. */
+    private static final long QUIET_ITEMS = 1_000_000_000;
+
+    /**
+     * What was sent.
+     *
+     * @param changes the events of distinct changes to the wiki
+     */
+    public record Sent(long changes, long deletes, long heldBack, long duplicates, long unusable) {}
+
+    private record Held(Instant due, List<WikiEvent> events) {}
+
+    private final Stage stage;
+    private final SimulatedWiki wiki;
+    private final Editor editor;
+    private final Inventor inventor;
+    private final LatencyProbe latency;
+    private final Random random;
+    private final Deque<Held> held = new ArrayDeque<>();
+    private long steps;
+    private long changes;
+    private long deletes;
+    private long heldBack;
+    private long duplicates;
+    private long unusable;
+
+    Traffic(Stage stage, SimulatedWiki wiki, LatencyProbe latency, long seed) {
+        this.stage = stage;
+        this.editor = new Editor(wiki, seed);
+        this.latency = latency;
+        this.random = new Random(seed);
+        this.wiki = wiki;
+        this.inventor = new Inventor(random);
+    }
+
+    void step(boolean mayHoldBack) {
+        release(Instant.now());
+        steps++;
+        if (mayHoldBack && steps % 50 == 0) {
+            // Two edits that come late and swapped, of an item that nobody else touches: the first to come shows a
+            // hole.
+            Entity item = inventor.entity(new EntityId(EntityKind.ITEM, QUIET_ITEMS + steps), 3);
+            sendOnTime(List.of(wiki.save(item)));
+            WikiEvent first = wiki.save(inventor.edited(item));
+            holdBack(List.of(wiki.save(inventor.edited(item)), first));
+        } else if (mayHoldBack && random.nextInt(12) == 0) {
+            holdBack(editor.act());
+        } else {
+            sendOnTime(editor.act());
+        }
+        if (steps % 150 == 0) {
+            stage.sendRecords(List.of(stage.input("{\"meta\": {\"domain\": \"wikibase.exa".getBytes(UTF_8))));
+            unusable++;
+        }
+    }
+
+    /** Sends whatever is still held back. */
+    void flush() {
+        release(Instant.MAX);
+    }
+
+    Sent sent() {
+        return new Sent(changes, deletes, heldBack, duplicates, unusable);
+    }
+
+    private void sendOnTime(List<WikiEvent> events) {
+        count(events);
+        events.forEach(latency::sending);
+        stage.send(events);
+        if (random.nextInt(10) == 0) {
+            stage.send(events);
+            duplicates += events.size();
+        }
+    }
+
+    private void holdBack(List<WikiEvent> events) {
+        count(events);
+        held.add(new Held(Instant.now().plus(HELD_FOR), events));
+        heldBack += events.size();
+    }
+
+    private void release(Instant now) {
+        while (!held.isEmpty() && held.element().due().isBefore(now)) {
+            stage.send(held.remove().events());
+        }
+    }
+
+    private void count(List<WikiEvent> events) {
+        changes += events.size();
+        deletes += events.stream()
+                .filter(event -> event.kind() == WikiEvent.Kind.DELETE || event.kind() == WikiEvent.Kind.SUPPRESS)
+                .count();
+    }
+}

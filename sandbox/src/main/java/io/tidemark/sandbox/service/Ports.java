@@ -1,0 +1,33 @@
+package io.tidemark.sandbox.service;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Ports on loopback for servers that must be told theirs in advance. */
+public final class Ports {
+    public static final InetAddress ADDRESS = InetAddress.getLoopbackAddress();
+    public static final String LOOPBACK = ADDRESS.getHostAddress();
+    private static final Set<Integer> GIVEN = ConcurrentHashMap.newKeySet();
+
+    private Ports() {}
+
+    /** Below the range for outgoing connections, so that none can take the port before its server does. */
+    public static int free() throws IOException {
+        IOException taken = new IOException("No free port on " + LOOPBACK);
+        for (int tries = 0; tries < 100; tries++) {
+            int port = ThreadLocalRandom.current().nextInt(20_000, 32_000);
+            try (ServerSocket socket = new ServerSocket(port, 1, ADDRESS)) {
+                if (GIVEN.add(port)) {
+                    return socket.getLocalPort();
+                }
+            } catch (IOException e) {
+                taken.addSuppressed(e);
+            }
+        }
+        throw taken;
+    }
+}

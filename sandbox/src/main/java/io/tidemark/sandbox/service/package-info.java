@@ -1,0 +1,5 @@
+/** Real servers, embedded. */
+@NullMarked
+package io.tidemark.sandbox.service;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,303 @@
+package io.tidemark.sandbox.wiki;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tidemark.model.EntityId;
+import io.tidemark.rdf.Terms;
+import io.tidemark.sandbox.wiki.Entity.Rank;
+import io.tidemark.sandbox.wiki.Entity.Sitelink;
+import io.tidemark.sandbox.wiki.Entity.Snak;
+import io.tidemark.sandbox.wiki.Entity.Statement;
+import io.tidemark.sandbox.wiki.Entity.Term;
+import io.tidemark.sandbox.wiki.Entity.TermKind;
+import io.tidemark.sandbox.wiki.Entity.ValueKind;
+import java.math.BigDecimal;
+import java.net.URLEncoder;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
+
+/** Writes a revision as {@code Special:EntityData} does with {@code flavor=dump}. */
+public final class EntityTurtle {
+    static final String BASE = "http://wikibase.example";
+    private static final String HEADER = """
+            rdf http://www.w3.org/1999/02/22-rdf-syntax-ns#
+            xsd http://www.w3.org/2001/XMLSchema#
+            ontolex http://www.w3.org/ns/lemon/ontolex#
+            dct http://purl.org/dc/terms/
+            rdfs http://www.w3.org/2000/01/rdf-schema#
+            owl http://www.w3.org/2002/07/owl#
+            wikibase http://wikiba.se/ontology#
+            skos http://www.w3.org/2004/02/skos/core#
+            schema http://schema.org/
+            cc http://creativecommons.org/ns#
+            geo http://www.opengis.net/ont/geosparql#
+            prov http://www.w3.org/ns/prov#
+            wd ~/entity/
+            data ~/wiki/Special:EntityData/
+            s ~/entity/statement/
+            ref ~/reference/
+            v ~/value/
+            wdt ~/prop/direct/
+            wdtn ~/prop/direct-normalized/
+            p ~/prop/
+            ps ~/prop/statement/
+            psv ~/prop/statement/value/
+            psn ~/prop/statement/value-normalized/
+            pq ~/prop/qualifier/
+            pqv ~/prop/qualifier/value/
+            pqn ~/prop/qualifier/value-normalized/
+            pr ~/prop/reference/
+            prv ~/prop/reference/value/
+            prn ~/prop/reference/value-normalized/
+            wdno ~/prop/novalue/
+            """.replace("~", BASE).replaceAll("(\\S+) (\\S+)", "@prefix $1: <$2> .");
+    private static final String[][] PROPERTY_PREDICATES = {
+        {"directClaim", "wdt"}, {"claim", "p"}, {"statementProperty", "ps"}, {"statementValue", "psv"},
+        {"qualifier", "pq"}, {"qualifierValue", "pqv"}, {"reference", "pr"}, {"referenceValue", "prv"}
+    };
+
+    private final TurtleLayout out = new TurtleLayout(HEADER);
+    private final Set<Snak> values = new LinkedHashSet<>();
+    private final Set<List<Snak>> references = new LinkedHashSet<>();
+    private final Entity entity;
+    private final String self;
+
+    private EntityTurtle(Entity entity) {
+        this.entity = entity;
+        this.self = "wd:" + entity.id();
+    }
+
+    public static byte[] of(Entity entity, long revision, Instant modified) {
+        EntityTurtle turtle = new EntityTurtle(entity);
+        turtle.dataNode(revision, modified)
+                .and("wikibase:statements", integer(entity.statements().size()));
+        turtle.body();
+        return turtle.out.bytes();
+    }
+
+    static byte[] ofRedirect(EntityId entity, EntityId target, long revision, Instant modified) {
+        EntityTurtle turtle = new EntityTurtle(Entity.empty(entity));
+        turtle.out.say(turtle.self, "owl:sameAs", "wd:" + target);
+        return turtle.dataNode(revision, modified).bytes();
+    }
+
+    private TurtleLayout dataNode(long revision, Instant modified) {
+        return out.say("data:" + entity.id(), "a", "schema:Dataset")
+                .and("schema:about", self)
+                .and("cc:license", "<http://creativecommons.org/publicdomain/zero/1.0/>")
+                .and("schema:softwareVersion", "\"1.0.0\"")
+                .and("schema:version", integer(revision))
+                .and("schema:dateModified", "\"" + modified + "\"^^xsd:dateTime");
+    }
+
+    private void body() {
+        switch (entity.id().kind()) {
+            case ITEM -> {
+                out.and("wikibase:sitelinks", integer(entity.sitelinks().size()))
+                        .say(self, "a", "wikibase:Item");
+                entity.sitelinks().forEach(this::sitelink);
+                statements();
+                terms();
+            }
+            case PROPERTY -> {
+                out.say(self, "a", "wikibase:Property");
+                statements();
+                terms();
+                predicates();
+            }
+            case LEXEME -> {
+                lexeme();
+                statements();
+            }
+            case MEDIA -> throw new IllegalArgumentException("The simulated wiki has no files");
+        }
+        for (List<Snak> reference : references) {
+            String node = "ref:" + hash(reference);
+            out.say(node, "a", "wikibase:Reference");
+            reference.forEach(snak -> snak(node, "pr", snak));
+        }
+        values.forEach(this::valueNode);
+    }
+
+    private void sitelink(Sitelink link) {
+        String site = "https://" + link.language() + ".encyclopedia.example/";
+        out.say(
+                        "<" + site + "wiki/" + URLEncoder.encode(link.title().replace(' ', '_'), UTF_8) + ">",
+                        "a",
+                        "schema:Article")
+                .and("schema:about", self)
+                .and("schema:inLanguage", Terms.literal(link.language()))
+                .and("schema:isPartOf", "<" + site + ">")
+                .and("schema:name", Terms.literal(link.title()) + "@" + link.language());
+        if (link.badge()) {
+            out.and("wikibase:badge", "wd:Q1");
+        }
+        out.say("<" + site + ">", "wikibase:wikiGroup", "\"encyclopedia\"");
+    }
+
+    private void terms() {
+        for (TermKind kind : TermKind.values()) {
+            for (Term term : terms(kind)) {
+                switch (kind) {
+                    case LABEL ->
+                        out.say(self, "rdfs:label", text(term))
+                                .and("skos:prefLabel", text(term))
+                                .and("schema:name", text(term));
+                    case DESCRIPTION -> out.say(self, "schema:description", text(term));
+                    case ALIAS -> out.say(self, "skos:altLabel", text(term));
+                }
+            }
+        }
+    }
+
+    private void lexeme() {
+        out.say(self, "a", "wikibase:Lexeme").and("a", "ontolex:LexicalEntry").and("dct:language", "wd:Q1");
+        terms(TermKind.LABEL)
+                .forEach(lemma -> out.and("rdfs:label", text(lemma)).and("wikibase:lemma", text(lemma)));
+        int number = 0;
+        for (Term form : terms(TermKind.ALIAS)) {
+            String node = self + "-F" + ++number;
+            out.say(self, "ontolex:lexicalForm", node)
+                    .say(node, "a", "wikibase:Form")
+                    .and("a", "ontolex:Form");
+            out.and("rdfs:label", text(form)).and("ontolex:representation", text(form));
+        }
+        for (Term sense : terms(TermKind.DESCRIPTION)) {
+            String node = self + "-S" + ++number;
+            out.say(self, "ontolex:sense", node)
+                    .say(node, "a", "wikibase:Sense")
+                    .and("a", "ontolex:LexicalSense");
+            out.and("rdfs:label", text(sense)).and("skos:definition", text(sense));
+        }
+    }
+
+    private void predicates() {
+        String id = ":" + entity.id();
+        String restriction = "_:" + hash(id);
+        out.say(self, "wikibase:propertyType", "<http://wikiba.se/ontology#String>");
+        for (String[] predicate : PROPERTY_PREDICATES) {
+            out.and("wikibase:" + predicate[0], predicate[1] + id);
+        }
+        out.and("wikibase:novalue", "wdno" + id);
+        for (String[] predicate : PROPERTY_PREDICATES) {
+            out.say(predicate[1] + id, "a", "owl:ObjectProperty");
+        }
+        out.say("wdno" + id, "a", "owl:Class").and("owl:complementOf", restriction);
+        out.say(restriction, "a", "owl:Restriction")
+                .and("owl:onProperty", "wdt" + id)
+                .and("owl:someValuesFrom", "owl:Thing");
+    }
+
+    private void statements() {
+        Map<Integer, Rank> bestRanks = new HashMap<>();
+        entity.statements()
+                .forEach(statement -> bestRanks.merge(
+                        statement.main().property(),
+                        statement.rank(),
+                        (one, other) -> Collections.max(List.of(one, other))));
+        Predicate<Statement> isBest = statement -> statement.rank() != Rank.DEPRECATED
+                && statement.rank() == bestRanks.get(statement.main().property());
+        entity.statements().stream().filter(isBest).forEach(statement -> simpleValue(self, "wdt", statement.main()));
+        for (Statement statement : entity.statements()) {
+            String node = "s:" + entity.id() + "-" + statement.id().toString().toUpperCase(Locale.ROOT);
+            out.say(self, "p:P" + statement.main().property(), node).say(node, "a", "wikibase:Statement");
+            if (isBest.test(statement)) {
+                out.and("a", "wikibase:BestRank");
+            }
+            String rank = statement.rank().name();
+            out.and(
+                    "wikibase:rank",
+                    "wikibase:" + rank.charAt(0) + rank.substring(1).toLowerCase(Locale.ROOT) + "Rank");
+            snak(node, "ps", statement.main());
+            statement.qualifiers().forEach(qualifier -> snak(node, "pq", qualifier));
+            statement.references().forEach(reference -> out.and("prov:wasDerivedFrom", "ref:" + hash(reference)));
+            references.addAll(statement.references());
+        }
+    }
+
+    private void snak(String subject, String prefix, Snak snak) {
+        simpleValue(subject, prefix, snak);
+        if (EnumSet.of(ValueKind.TIME, ValueKind.QUANTITY, ValueKind.COORDINATE).contains(snak.kind())) {
+            out.and(prefix + "v:P" + snak.property(), "v:" + hash(snak.value()));
+            values.add(new Snak(0, snak.kind(), snak.value()));
+        }
+    }
+
+    private void simpleValue(String subject, String prefix, Snak snak) {
+        String property = ":P" + snak.property();
+        String object = switch (snak.kind()) {
+            case ITEM -> "wd:" + snak.value();
+            case STRING, EXTERNAL_ID -> Terms.literal(snak.value());
+            case URL -> "<" + snak.value() + ">";
+            case TIME -> "\"" + snak.value() + "\"^^xsd:dateTime";
+            case QUANTITY -> "\"" + snak.value() + "\"^^xsd:decimal";
+            case COORDINATE -> "\"Point(" + snak.value() + ")\"^^geo:wktLiteral";
+            case UNKNOWN -> "_:" + hash(subject + prefix + property);
+            case NONE -> "wdno" + property;
+        };
+        out.say(subject, snak.kind() == ValueKind.NONE ? "a" : prefix + property, object);
+        if (snak.kind() == ValueKind.EXTERNAL_ID) {
+            out.and(prefix + "n" + property, "<https://authority.example/id/" + snak.value() + ">");
+        }
+    }
+
+    private void valueNode(Snak snak) {
+        String node = "v:" + hash(snak.value());
+        String value = "\"" + snak.value() + "\"";
+        if (snak.kind() == ValueKind.TIME) {
+            out.say(node, "a", "wikibase:TimeValue")
+                    .and("wikibase:timeValue", value + "^^xsd:dateTime")
+                    .and("wikibase:timePrecision", integer(11))
+                    .and("wikibase:timeTimezone", integer(0))
+                    .and("wikibase:timeCalendarModel", "<http://www.wikidata.org/entity/Q1985727>");
+        } else if (snak.kind() == ValueKind.COORDINATE) {
+            int space = snak.value().indexOf(' ');
+            out.say(node, "a", "wikibase:GlobecoordinateValue")
+                    .and("wikibase:geoLatitude", "\"" + snak.value().substring(space + 1) + "\"^^xsd:double")
+                    .and("wikibase:geoLongitude", "\"" + snak.value().substring(0, space) + "\"^^xsd:double")
+                    .and("wikibase:geoGlobe", "<http://www.wikidata.org/entity/Q2>");
+        } else {
+            String normalized = "v:" + hash("in metres " + snak.value());
+            quantity(node, value, "Q2", normalized);
+            quantity(
+                    normalized,
+                    "\"+" + new BigDecimal(snak.value()).movePointRight(3).toPlainString() + "\"",
+                    "Q3",
+                    normalized);
+        }
+    }
+
+    private void quantity(String node, String amount, String unit, String normalized) {
+        out.say(node, "a", "wikibase:QuantityValue")
+                .and("wikibase:quantityAmount", amount + "^^xsd:decimal")
+                .and("wikibase:quantityUnit", "<" + BASE + "/entity/" + unit + ">")
+                .and("wikibase:quantityNormalized", normalized);
+    }
+
+    private List<Term> terms(TermKind kind) {
+        return entity.terms().stream().filter(term -> term.kind() == kind).toList();
+    }
+
+    private static String text(Term term) {
+        return Terms.literal(term.text()) + "@" + term.language();
+    }
+
+    private static String integer(long number) {
+        return "\"" + number + "\"^^xsd:integer";
+    }
+
+    private static String hash(Object content) {
+        return UUID.nameUUIDFromBytes(content.toString().getBytes(UTF_8))
+                .toString()
+                .replace("-", "");
+    }
+}

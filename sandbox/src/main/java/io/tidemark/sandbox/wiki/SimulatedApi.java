@@ -1,0 +1,89 @@
+package io.tidemark.sandbox.wiki;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.Json;
+import io.tidemark.model.Site;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The part of {@code action=query} that Tidemark uses, in {@code formatversion=2}. */
+record SimulatedApi(WikiContent content) {
+    private static final int MAX_TITLES = 50;
+
+    ObjectNode answer(Map<String, String> parameters) {
+        ObjectNode answer = Json.object();
+        List<String> titles = Pattern.compile("\\|")
+                .splitAsStream(parameters.getOrDefault("titles", ""))
+                .filter(title -> !title.isEmpty())
+                .distinct()
+                .toList();
+        if (titles.size() > MAX_TITLES) {
+            answer.putObject("error").put("code", "toomanyvalues").put("info", "The limit is " + MAX_TITLES + ".");
+            return answer;
+        }
+        answer.put("batchcomplete", true);
+        if (parameters.containsKey("curtimestamp")) {
+            answer.put(
+                    "curtimestamp",
+                    Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
+        }
+        ObjectNode query = answer.putObject("query");
+        if ("siteinfo".equals(parameters.get("meta"))) {
+            siteInfo(query);
+        }
+        // A real wiki does not keep the order of the request either.
+        titles.stream()
+                .sorted(Comparator.reverseOrder())
+                .forEach(title -> page(title, parameters.containsKey("redirects"), query));
+        return answer;
+    }
+
+    private void siteInfo(ObjectNode query) {
+        Site site = content.site();
+        query.putObject("general")
+                .put("servername", site.domain())
+                .put("articlepath", site.articlePath())
+                .put("wikibase-conceptbaseuri", site.conceptUri());
+        ObjectNode namespaces = query.putObject("namespaces");
+        namespaces.putObject("-1").put("id", -1).put("name", "Special").put("canonical", "Special");
+        namespaces.putObject("0").put("id", 0).put("name", "");
+        site.namespaces()
+                .forEach(namespace -> namespaces
+                        .putObject(Integer.toString(namespace.id()))
+                        .put("id", namespace.id())
+                        .put("name", namespace.name())
+                        .put("defaultcontentmodel", WikiServer.contentModel(namespace.kind())));
+    }
+
+    private void page(String title, boolean followRedirect, ObjectNode query) {
+        WikiContent.Latest latest = EntityId.tryParse(title.substring(title.indexOf(':') + 1))
+                .filter(entity -> content.site().title(entity).equals(Optional.of(title)))
+                .flatMap(content::latest)
+                .orElse(null);
+        if (followRedirect && latest != null && latest.redirectTarget() != null) {
+            String target = content.site().title(latest.redirectTarget()).orElseThrow();
+            query.withArrayProperty("redirects").addObject().put("from", title).put("to", target);
+            page(target, false, query);
+            return;
+        }
+        ObjectNode page = query.withArrayProperty("pages").addObject().put("title", title);
+        if (latest == null) {
+            page.put("missing", true);
+            return;
+        }
+        page.put("pageid", latest.pageId()).put("lastrevid", latest.revision());
+        page.putArray("revisions")
+                .addObject()
+                .put("revid", latest.revision())
+                .put("timestamp", latest.modified().toString());
+        if (latest.redirectTarget() != null) {
+            page.put("redirect", true);
+        }
+    }
+}

@@ -1,0 +1,183 @@
+package io.tidemark.sandbox.wiki;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.model.EntityId;
+import io.tidemark.model.EntityKind;
+import io.tidemark.model.Site;
+import io.tidemark.rdf.Revision;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The pages of a Wikibase and what can be done to them. Each action returns its event, and sends it nowhere. */
+public final class SimulatedWiki implements WikiContent {
+    /** Laid out like a third-party Wikibase, with no entities in the main namespace. */
+    public static final Site SITE = new Site(
+            "wikibase.example",
+            EntityTurtle.BASE + "/entity/",
+            "/wiki/$1",
+            List.of(
+                    new Site.Namespace(120, "Item", EntityKind.ITEM),
+                    new Site.Namespace(122, "Property", EntityKind.PROPERTY),
+                    new Site.Namespace(146, "Lexeme", EntityKind.LEXEME)));
+
+    private record Version(
+            long id,
+            long parent,
+            Instant time,
+            Entity content,
+            @Nullable EntityId redirectTarget) {}
+
+    private static final class History {
+        final long pageId;
+        final NavigableMap<Long, Version> visible = new TreeMap<>();
+        final NavigableMap<Long, Version> archived = new TreeMap<>();
+
+        History(long pageId) {
+            this.pageId = pageId;
+        }
+
+        Version latest() {
+            return requireNonNull(visible.lastEntry(), "The page does not exist")
+                    .getValue();
+        }
+    }
+
+    private final Map<EntityId, History> pages = new LinkedHashMap<>();
+    private final Set<Long> hidden = new HashSet<>();
+    private long lastRevision;
+    private @Nullable Instant fixedTime;
+
+    /** Dates the following actions; null goes back to the clock. */
+    public synchronized void setTime(@Nullable Instant time) {
+        fixedTime = time;
+    }
+
+    /** Creates or edits. */
+    public synchronized WikiEvent save(Entity content) {
+        return add(content, null);
+    }
+
+    public synchronized WikiEvent redirect(EntityId entity, EntityId target) {
+        return add(Entity.empty(entity), target);
+    }
+
+    public synchronized WikiEvent delete(EntityId entity, boolean suppress) {
+        History page = history(entity);
+        WikiEvent event = event(suppress ? WikiEvent.Kind.SUPPRESS : WikiEvent.Kind.DELETE, page, page.latest());
+        page.archived.putAll(page.visible);
+        page.visible.clear();
+        return event;
+    }
+
+    /** Restores the oldest deleted revisions, at most so many. With fewer than all, the latest revision goes down. */
+    public synchronized WikiEvent undelete(EntityId entity, int revisions) {
+        History page = history(entity);
+        for (int restored = 0;
+                !page.archived.isEmpty()
+                        && (restored < revisions
+                                || hidden.contains(page.latest().id()));
+                restored++) {
+            Version version = requireNonNull(page.archived.pollFirstEntry()).getValue();
+            page.visible.put(version.id(), version);
+        }
+        return event(WikiEvent.Kind.UNDELETE, page, page.latest());
+    }
+
+    /** Hides the content of the revision before the latest, if there is one. */
+    public synchronized Optional<WikiEvent> hidePrevious(EntityId entity) {
+        History page = history(entity);
+        return Optional.ofNullable(page.visible.lowerEntry(page.latest().id())).map(previous -> {
+            hidden.add(previous.getKey());
+            return event(WikiEvent.Kind.VISIBILITY_CHANGE, page, previous.getValue());
+        });
+    }
+
+    /** The present content of an entity that exists and is no redirect. */
+    public synchronized Optional<Entity> content(EntityId entity) {
+        return existing(entity)
+                .map(History::latest)
+                .filter(version -> version.redirectTarget() == null)
+                .map(Version::content);
+    }
+
+    /** The present Turtle of every page, also of the redirects that the wiki would not serve. */
+    public synchronized List<Revision> currentRevisions() {
+        return pages.keySet().stream()
+                .flatMap(entity -> existing(entity).stream())
+                .map(History::latest)
+                .map(version ->
+                        new Revision(version.content().id(), version.id(), render(version), "the simulated wiki"))
+                .toList();
+    }
+
+    @Override
+    public Site site() {
+        return SITE;
+    }
+
+    @Override
+    public synchronized Optional<Latest> latest(EntityId entity) {
+        return existing(entity)
+                .map(page -> new Latest(
+                        page.pageId,
+                        page.latest().id(),
+                        page.latest().time(),
+                        page.latest().redirectTarget()));
+    }
+
+    @Override
+    public Optional<byte[]> turtle(EntityId entity, long revision) {
+        return served(entity, revision).map(SimulatedWiki::render);
+    }
+
+    private synchronized Optional<Version> served(EntityId entity, long revision) {
+        return existing(entity)
+                .map(page -> page.visible.get(revision))
+                .filter(version -> !hidden.contains(revision))
+                .filter(version -> version.redirectTarget() == null
+                        || existing(version.redirectTarget()).isPresent());
+    }
+
+    private static byte[] render(Version version) {
+        return version.redirectTarget() == null
+                ? EntityTurtle.of(version.content(), version.id(), version.time())
+                : EntityTurtle.ofRedirect(
+                        version.content().id(), version.redirectTarget(), version.id(), version.time());
+    }
+
+    private WikiEvent add(Entity content, @Nullable EntityId redirectTarget) {
+        History page = pages.computeIfAbsent(content.id(), unused -> new History(pages.size() + 1));
+        long parent = page.visible.isEmpty() ? 0 : page.latest().id();
+        Version version = new Version(++lastRevision, parent, now(), content, redirectTarget);
+        page.visible.put(version.id(), version);
+        return event(parent == 0 ? WikiEvent.Kind.CREATE : WikiEvent.Kind.EDIT, page, version);
+    }
+
+    private WikiEvent event(WikiEvent.Kind kind, History page, Version version) {
+        return new WikiEvent(kind, version.content().id(), page.pageId, version.id(), version.parent(), now());
+    }
+
+    private Optional<History> existing(EntityId entity) {
+        return Optional.ofNullable(pages.get(entity)).filter(page -> !page.visible.isEmpty());
+    }
+
+    private History history(EntityId entity) {
+        return requireNonNull(pages.get(entity), () -> entity + " was never created");
+    }
+
+    /** MediaWiki keeps whole seconds. */
+    private Instant now() {
+        return Objects.requireNonNullElseGet(fixedTime, Instant::now).truncatedTo(ChronoUnit.SECONDS);
+    }
+}

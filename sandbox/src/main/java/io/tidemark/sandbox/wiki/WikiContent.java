@@ -1,0 +1,24 @@
+package io.tidemark.sandbox.wiki;
+
+import io.tidemark.model.EntityId;
+import io.tidemark.model.Site;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link WikiServer} serves. */
+public interface WikiContent {
+    /** A page that exists. */
+    record Latest(
+            long pageId,
+            long revision,
+            Instant modified,
+            @Nullable EntityId redirectTarget) {}
+
+    Site site();
+
+    Optional<Latest> latest(EntityId entity);
+
+    /** Nothing where a wiki answers 404. */
+    Optional<byte[]> turtle(EntityId entity, long revision);
+}

@@ -1,0 +1,65 @@
+package io.tidemark.sandbox.wiki;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.Json;
+import io.tidemark.model.Site;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.UUID;
+
+/** Something that happened to a page, as {@code mediawiki.page_change.v1} tells it. */
+public record WikiEvent(Kind kind, EntityId entity, long pageId, long revision, long parent, Instant time) {
+    /** The {@code page_change_kind}; a suppression is a delete that hides its content. */
+    public enum Kind {
+        CREATE,
+        EDIT,
+        DELETE,
+        SUPPRESS,
+        UNDELETE,
+        VISIBILITY_CHANGE
+    }
+
+    public byte[] toJson(Site site) {
+        String id = UUID.nameUUIDFromBytes(toString().getBytes(UTF_8)).toString();
+        ObjectNode event = Json.object()
+                .put("$schema", "/mediawiki/page/change/1.3.0")
+                .put("dt", time.toString())
+                .put("wiki_id", "sandboxwiki")
+                .put(
+                        "page_change_kind",
+                        (kind == Kind.SUPPRESS ? Kind.DELETE : kind).name().toLowerCase(Locale.ROOT))
+                .put(
+                        "changelog_kind",
+                        switch (kind) {
+                            case CREATE, UNDELETE -> "insert";
+                            case EDIT, VISIBILITY_CHANGE -> "update";
+                            case DELETE, SUPPRESS -> "delete";
+                        });
+        event.putObject("meta")
+                .put("stream", "mediawiki.page_change.v1")
+                .put("domain", site.domain())
+                .put("id", id)
+                .put("request_id", id)
+                .put("dt", time.toString());
+        event.putObject("performer").put("user_text", "Sandbox bot").put("is_bot", true);
+        event.putObject("page")
+                .put("page_id", pageId)
+                .put("page_title", site.title(entity).orElseThrow())
+                .put("namespace_id", site.namespace(entity.kind()).orElseThrow().id())
+                .put("is_redirect", false);
+        ObjectNode latest = event.putObject("revision").put("rev_id", revision).put("rev_dt", time.toString());
+        if (parent > 0) {
+            latest.put("rev_parent_id", parent);
+        }
+        if (kind != Kind.SUPPRESS) {
+            latest.putObject("content_slots")
+                    .putObject("main")
+                    .put("slot_role", "main")
+                    .put("content_model", WikiServer.contentModel(entity.kind()));
+        }
+        return Json.write(event);
+    }
+}
