@@ -33,6 +33,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <maven.test.skip>false</maven.test.skip>
     <flink.version>2.2.1</flink.version>
     <kafka.version>4.2.2</kafka.version>
     <jena.version>5.6.0</jena.version>
@@ -154,6 +155,11 @@
       <dependency>
         <groupId>org.apache.flink</groupId>
         <artifactId>flink-runtime-web</artifactId>
+        <version>${flink.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-container</artifactId>
         <version>${flink.version}</version>
       </dependency>
       <dependency>
@@ -380,6 +386,7 @@
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
           </environmentVariables>
           <systemPropertyVariables>
+            <tidemark.job-jar>${maven.multiModuleProjectDirectory}/streaming-updater/target/tidemark-job.jar</tidemark.job-jar>
             <org.slf4j.simpleLogger.defaultLogLevel>off</org.slf4j.simpleLogger.defaultLogLevel>
             <org.slf4j.simpleLogger.log.io.tidemark>warn</org.slf4j.simpleLogger.log.io.tidemark>
           </systemPropertyVariables>
@@ -391,6 +398,21 @@
             </configurationParameters>
           </properties>
         </configuration>
+        <executions>
+          <execution>
+            <!-- Tests named *IT start real servers, and need the job jar and the libraries packaged. -->
+            <id>integration</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/*IT.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -9,7 +9,7 @@ build() {
   echo "Building Tidemark; the first time, this downloads its libraries and takes a few minutes." >&2
   log=$(mktemp)
   rm -rf "$root/$1/target/lib"
-  if ! (cd "$root" && ./mvnw --batch-mode --quiet -Dquick -Dmaven.test.skip --projects "$1" --also-make package) </dev/null >"$log" 2>&1; then
+  if ! (cd "$root" && ./mvnw --batch-mode --quiet -Dquick -Dmaven.test.skip=true --projects "$1" --also-make package) </dev/null >"$log" 2>&1; then
     tail -n 30 "$log" >&2
     echo "tidemark: the build failed; all of its output is in $log" >&2
     exit 1
@@ -32,5 +32,6 @@ launch() {
   export FLINK_PLUGINS_DIR="${FLINK_PLUGINS_DIR:-$root/sandbox/target/plugins}"
   # JAVA_OPTS is split into words on purpose.
   exec "$java" "@$root/cli/jvm.options" ${JAVA_OPTS:-} \
+    -Dtidemark.job-jar="$root/streaming-updater/target/tidemark-job.jar" \
     -cp "$root/$module/target/classes:$root/$module/target/lib/*" "$class" "$@"
 }

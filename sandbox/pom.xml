@@ -47,6 +47,11 @@
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
+      <artifactId>flink-container</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
       <artifactId>flink-metrics-prometheus</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -104,6 +109,30 @@
                   <artifactId>flink-s3-fs-presto</artifactId>
                   <version>2.2.0</version>
                   <outputDirectory>${flink.plugins}/s3-fs-presto</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>other-s3-plugins-for-tests</id>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-s3-fs-hadoop</artifactId>
+                  <version>2.2.0</version>
+                  <outputDirectory>${flink.plugins}/s3-fs-hadoop</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-s3-fs-native</artifactId>
+                  <version>2.3.0</version>
+                  <outputDirectory>${flink.plugins}/s3-fs-native</outputDirectory>
                 </artifactItem>
               </artifactItems>
             </configuration>

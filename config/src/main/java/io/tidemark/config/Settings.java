@@ -37,7 +37,7 @@ public record Settings(
     /** The names of the Kafka topics. */
     public record Topics(
             @Setting(
-                    value = "The topics of `mediawiki.page_change.v1` events, such as one per data centre.",
+                    value = "The topics of wiki events, such as one per data centre.",
                     byDefault = "mediawiki.page_change.v1")
             List<String> input,
 

@@ -2,6 +2,8 @@ package io.tidemark.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.failsafe.Failsafe;
+import dev.failsafe.RetryPolicy;
 import io.tidemark.model.Channel;
 import io.tidemark.model.TidemarkException;
 import java.time.Duration;
@@ -22,6 +24,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Checks for the topics that a command needs, and creates those of ours that are missing. */
 public final class Topics {
@@ -74,7 +77,14 @@ public final class Topics {
         topics.forEach(topic -> IntStream.range(0, topic.numPartitions())
                 .forEach(
                         partition -> partitions.put(new TopicPartition(topic.name(), partition), OffsetSpec.latest())));
-        kafka.await(admin.listOffsets(partitions).all(), "reach the new topics");
+        // A broker learns of a topic a moment after the controller has created it.
+        Failsafe.with(RetryPolicy.builder()
+                        .handleIf(failure -> failure.getCause() instanceof UnknownTopicOrPartitionException)
+                        .withDelay(Duration.ofMillis(50))
+                        .withMaxRetries(-1)
+                        .withMaxDuration(kafka.settings().timeout())
+                        .build())
+                .run(() -> kafka.await(admin.listOffsets(partitions).all(), "reach the new topics"));
     }
 
     private static NewTopic describe(Channel channel, String prefix) {

@@ -16,7 +16,13 @@ public record Site(String domain, String conceptUri, String articlePath, List<Na
         implements Serializable {
 
     /** A namespace of entities. Its name is empty for the main namespace. */
-    public record Namespace(int id, String name, EntityKind kind) implements Serializable {}
+    public record Namespace(int id, String name, EntityKind kind) implements Serializable {
+        /** The entity that a title in this namespace names, if any. Media entities go by page id instead. */
+        public Optional<EntityId> entity(String title) {
+            return EntityId.tryParse(id == 0 ? title : title.substring(title.indexOf(':') + 1))
+                    .filter(entity -> entity.kind() == kind);
+        }
+    }
 
     public Optional<Namespace> namespace(long id) {
         return namespaces.stream().filter(namespace -> namespace.id() == id).findFirst();

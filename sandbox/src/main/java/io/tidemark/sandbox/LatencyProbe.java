@@ -53,6 +53,10 @@ public final class LatencyProbe implements AutoCloseable {
         return awaited.values().stream().mapToLong(List::size).sum();
     }
 
+    public synchronized long count(WikiEvent.Kind kind) {
+        return samples.stream().filter(sample -> sample.kind() == kind).count();
+    }
+
     /** The latency that the given share of these kinds of event stayed within, by nearest rank. */
     public synchronized Duration percentile(double share, WikiEvent.Kind... kinds) {
         List<Duration> sorted = samples.stream()

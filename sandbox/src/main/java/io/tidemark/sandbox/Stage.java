@@ -6,10 +6,13 @@ import io.tidemark.config.Settings;
 import io.tidemark.config.SettingsLoader;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
+import io.tidemark.kafka.ProgressLog;
 import io.tidemark.kafka.Records;
 import io.tidemark.kafka.Topics;
 import io.tidemark.model.Channel;
 import io.tidemark.model.Json;
+import io.tidemark.model.Message;
+import io.tidemark.model.report.Progress;
 import io.tidemark.rdf.Delta;
 import io.tidemark.rdf.Munger;
 import io.tidemark.rdf.Profile;
@@ -30,13 +33,18 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** One wiki, one store and one set of topics in a {@link Sandbox}, with the settings that lead to them. */
@@ -135,6 +143,24 @@ public final class Stage implements AutoCloseable {
                 .forEach(sent -> installation.kafka().await(sent, "send an event"));
     }
 
+    /** Writes to our own topics, as one of Tidemark's parts would. */
+    public void sendMessages(List<Message> messages) {
+        sendRecords(messages.stream()
+                .map(message -> Records.of(message, installation.deployment()))
+                .toList());
+    }
+
+    /** Drops all that a topic holds, as its retention would. */
+    public void expire(String topic) {
+        try (LogReader reader = new LogReader(installation.kafka());
+                Admin admin = installation.kafka().admin()) {
+            Map<TopicPartition, RecordsToDelete> all = new HashMap<>();
+            reader.ends(reader.partitions(List.of(topic)))
+                    .forEach((partition, end) -> all.put(partition, RecordsToDelete.beforeOffset(end)));
+            installation.kafka().await(admin.deleteRecords(all).all(), "delete records");
+        }
+    }
+
     /** A record for the first input topic. */
     public ProducerRecord<byte[], byte[]> input(byte @Nullable [] value) {
         return new ProducerRecord<>(installation.settings().topics().input().get(0), value);
@@ -154,6 +180,13 @@ public final class Stage implements AutoCloseable {
                 .filter(record -> record.value() != null)
                 .map(record -> Json.read(record.value()))
                 .toList();
+    }
+
+    /** The updater's newest progress marker. */
+    public Optional<Progress> marker() {
+        try (LogReader reader = new LogReader(installation.kafka())) {
+            return new ProgressLog(reader, installation.deployment()).latest();
+        }
     }
 
     /** The wiki's triples in the store, without Tidemark's bookkeeping. */

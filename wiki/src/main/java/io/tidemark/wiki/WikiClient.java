@@ -74,8 +74,7 @@ public final class WikiClient implements AutoCloseable {
         // With no titles this still reads the clock.
         CompletableFuture<Lookup> titled = api.query(
                 common + "&titles=" + ActionApi.list(byTitle.keySet().stream()),
-                (answer, clock) -> pages(
-                        answer, clock, byTitle.size(), page -> Optional.ofNullable(byTitle.get(page.text("title")))));
+                (answer, clock) -> pages(answer, clock, byTitle.size(), page -> titledEntity(page, byTitle)));
         if (media.isEmpty()) {
             return titled;
         }
@@ -119,6 +118,14 @@ public final class WikiClient implements AutoCloseable {
             }
         }
         return new Lookup(clock, pages);
+    }
+
+    private static Optional<EntityId> titledEntity(Json page, Map<String, EntityId> asked) {
+        EntityId entity = asked.get(page.text("title"));
+        if (entity == null) {
+            throw new BadInputException("it lists " + page.text("title") + ", which was not asked for");
+        }
+        return Optional.of(entity);
     }
 
     private static Optional<EntityId> mediaEntity(Json page) {

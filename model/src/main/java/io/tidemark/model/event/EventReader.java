@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads {@code mediawiki.page_change.v1} and reconcile events. Unknown fields are ignored. */
+/** Reads {@code mediawiki.page_change.v1}, the streams that preceded it, and reconcile events. Unknown fields are ignored. */
 public record EventReader(Site site, String deploymentName, long maxBytes) implements Serializable {
     private enum ChangeKind {
         CREATE,
@@ -52,6 +52,9 @@ public record EventReader(Site site, String deploymentName, long maxBytes) imple
     }
 
     private Reading pageChange(Json event) {
+        if (!event.has("page_change_kind") && event.has("page_namespace")) {
+            return OlderStreams.read(event, site);
+        }
         ChangeKind kind = event.choice(ChangeKind.class, "page_change_kind");
         Optional<EntityId> entity = site.namespace(event.count("page", "namespace_id"))
                 .flatMap(namespace -> entity(event, kind, namespace));
@@ -74,17 +77,13 @@ public record EventReader(Site site, String deploymentName, long maxBytes) imple
                     ? Optional.of(EntityId.parse("M" + event.count("page", "page_id")))
                     : Optional.empty();
         }
-        String title = event.text("page", "page_title");
-        String name = namespace.id() == 0 ? title : title.substring(title.indexOf(':') + 1);
-        return EntityId.tryParse(name).filter(entity -> entity.kind() == namespace.kind());
+        return namespace.entity(event.text("page", "page_title"));
     }
 
     private static Reading accept(Json event, EntityId entity, PageChange.Kind kind) {
         boolean isRevision = kind == PageChange.Kind.REVISION;
         long revision = isRevision ? event.count("revision", "rev_id") : event.countOrZero("revision", "rev_id");
-        if (isRevision && revision == 0) {
-            throw new BadInputException("the field revision.rev_id must be above 0");
-        }
+
         Instant time = event.instant("dt");
         Origin origin = Origin.of(event, event.optionalInstant("meta", "dt").orElse(time));
         long parent = event.countOrZero("revision", "rev_parent_id");

@@ -1,5 +1,6 @@
 package io.tidemark.model.event;
 
+import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
 import java.time.Instant;
 
@@ -11,6 +12,12 @@ import java.time.Instant;
  */
 public record PageChange(EntityId entity, Kind kind, long revision, long parent, Instant time, Origin origin)
         implements Event {
+
+    public PageChange {
+        if (kind == Kind.REVISION && revision == 0) {
+            throw new BadInputException("the rev_id of a new revision must be above 0");
+        }
+    }
 
     /** Creations, edits and moves are all revisions. */
     public enum Kind {

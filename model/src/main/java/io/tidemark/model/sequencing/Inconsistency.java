@@ -12,6 +12,8 @@ public enum Inconsistency {
     EDIT_AFTER_DELETE,
     /** A delete of a revision older than the live one. */
     STALE_DELETE,
+    /** A delete that names no revision, too soon after the last event or repair to be sure that it is newer. */
+    AMBIGUOUS_DELETE,
     /** An undelete, which may restore only some revisions and so is always checked. */
     UNDELETE;
 

@@ -70,7 +70,7 @@ public record Sequencer(Duration slack) {
         };
     }
 
-    private static Decision delete(EntityState state, long statedRevision, long time) {
+    private Decision delete(EntityState state, long statedRevision, long time) {
         if (state.status() == EntityState.Status.DELETED) {
             return duplicate(state);
         }
@@ -78,9 +78,14 @@ public record Sequencer(Duration slack) {
         if (revision < state.revision()) {
             return report(state, Inconsistency.STALE_DELETE);
         }
-        return time < state.heard()
-                ? report(state, Inconsistency.OUT_OF_ORDER)
-                : publish(state.deleted(revision), Operation.DELETE);
+        if (time < state.heard()) {
+            return report(state, Inconsistency.OUT_OF_ORDER);
+        }
+        // With no revision to go by, this delete may be older than the live revision: times are whole seconds, and a
+        // repair can have read what happened shortly after the time that it vouches for.
+        boolean ambiguous = statedRevision == 0 && state.isLive() && time <= state.heard() + 2 * slack.toMillis();
+        return new Decision(
+                state.deleted(revision), Operation.DELETE, ambiguous ? Inconsistency.AMBIGUOUS_DELETE : null, null);
     }
 
     private static Decision undelete(EntityState state, long revision, long time) {

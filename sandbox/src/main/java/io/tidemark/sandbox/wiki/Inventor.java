@@ -9,6 +9,7 @@ import io.tidemark.sandbox.wiki.Entity.Statement;
 import io.tidemark.sandbox.wiki.Entity.Term;
 import io.tidemark.sandbox.wiki.Entity.TermKind;
 import io.tidemark.sandbox.wiki.Entity.ValueKind;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +61,7 @@ public final class Inventor {
         this.random = random;
     }
 
-    /** An entity with so many statements, and terms and sitelinks in Wikidata's proportions: about 900 bytes each. */
+    /** An entity with so many statements, and terms and sitelinks in Wikidata's proportions. */
     public Entity entity(EntityId id, int statements) {
         List<Term> terms = new ArrayList<>();
         List<Sitelink> links = new ArrayList<>();
@@ -74,6 +75,16 @@ public final class Inventor {
         }
         return new Entity(
                 id, terms, Stream.generate(this::statement).limit(statements).toList(), links);
+    }
+
+    /** An entity whose Turtle has at least this many bytes, and not many more. */
+    public Entity entityOfSize(EntityId id, int bytes) {
+        for (int statements = Math.max(0, bytes - 2000) / 800; ; statements += 1 + statements / 20) {
+            Entity entity = entity(id, statements);
+            if (EntityTurtle.of(entity, 1, Instant.EPOCH).length >= bytes) {
+                return entity;
+            }
+        }
     }
 
     /** The entity after one ordinary edit. */

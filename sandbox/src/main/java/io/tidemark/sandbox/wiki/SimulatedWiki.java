@@ -111,13 +111,16 @@ public final class SimulatedWiki implements WikiContent {
                 .map(Version::content);
     }
 
-    /** The present Turtle of every page, also of the redirects that the wiki would not serve. */
+    /** The present Turtle of a page, even of a redirect that the wiki would not serve. */
+    public synchronized Optional<Revision> currentRevision(EntityId entity) {
+        return existing(entity)
+                .map(History::latest)
+                .map(version -> new Revision(entity, version.id(), render(version), "the simulated wiki"));
+    }
+
     public synchronized List<Revision> currentRevisions() {
         return pages.keySet().stream()
-                .flatMap(entity -> existing(entity).stream())
-                .map(History::latest)
-                .map(version ->
-                        new Revision(version.content().id(), version.id(), render(version), "the simulated wiki"))
+                .flatMap(entity -> currentRevision(entity).stream())
                 .toList();
     }
 

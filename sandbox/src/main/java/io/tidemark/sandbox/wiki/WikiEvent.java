@@ -22,8 +22,13 @@ public record WikiEvent(Kind kind, EntityId entity, long pageId, long revision, 
         VISIBILITY_CHANGE
     }
 
+    /** The event's {@code meta.id}. */
+    public String id() {
+        return UUID.nameUUIDFromBytes(toString().getBytes(UTF_8)).toString();
+    }
+
     public byte[] toJson(Site site) {
-        String id = UUID.nameUUIDFromBytes(toString().getBytes(UTF_8)).toString();
+        String id = id();
         ObjectNode event = Json.object()
                 .put("$schema", "/mediawiki/page/change/1.3.0")
                 .put("dt", time.toString())

@@ -23,6 +23,7 @@ import java.util.function.BooleanSupplier;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.MetricOptions;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.SecurityOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
@@ -145,6 +146,7 @@ public final class EmbeddedUpdater implements AutoCloseable {
                 .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
                 .set(TaskManagerOptions.HOST, LOOPBACK)
                 .set(WebOptions.SUBMIT_ENABLE, false)
+                .set(MetricOptions.METRIC_FETCHER_UPDATE_INTERVAL, Duration.ofSeconds(1))
                 .set(SecurityOptions.DELEGATION_TOKENS_ENABLED, false);
         if (settings.updater().metricsPort() != null) {
             flink.setString(

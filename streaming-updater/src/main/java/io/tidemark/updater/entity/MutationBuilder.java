@@ -43,7 +43,7 @@ public final class MutationBuilder {
                         mutation(Operation.RECONCILE, target, work, MutationParts.ofReconcile(target.munge(munger))));
     }
 
-    static Mutation delete(EntityId entity, long revision, Work work) {
+    public static Mutation delete(EntityId entity, long revision, Work work) {
         return new Mutation(
                 entity,
                 Operation.DELETE,

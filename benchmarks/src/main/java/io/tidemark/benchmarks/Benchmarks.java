@@ -1,0 +1,67 @@
+package io.tidemark.benchmarks;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The entry point of {@code benchmarks/run}. */
+@Command(name = "benchmarks/run", description = "Prints each figure beside its target, and exits 1 if one is missed.")
+public final class Benchmarks implements Callable<Integer> {
+    private enum Suite {
+        EDIT,
+        LATENCY
+    }
+
+    @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+    private List<Suite> suites = List.of(Suite.values());
+
+    @Option(
+            names = "--entities",
+            paramLabel = "DIR",
+            description = "Real revisions, as ID.REVISION.ttl, instead of generated ones.")
+    private @Nullable Path entities;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
+    boolean help;
+
+    public static void main(String[] arguments) {
+        System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "off");
+        System.exit(new CommandLine(new Benchmarks())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        boolean missed = false;
+        for (Suite suite : suites) {
+            Path folder = Files.createTempDirectory("tidemark-benchmark");
+            try {
+                for (Figure figure : run(suite, folder)) {
+                    System.out.println(figure);
+                    missed |= figure.isMissed();
+                }
+            } finally {
+                PathUtils.deleteDirectory(folder);
+            }
+        }
+        return missed ? 1 : 0;
+    }
+
+    private List<Figure> run(Suite suite, Path folder) throws Exception {
+        return switch (suite) {
+            case EDIT -> OneEdit.measure(entities);
+            case LATENCY -> Latency.measure(folder);
+        };
+    }
+}

@@ -1,0 +1,141 @@
+package io.tidemark.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tidemark.model.EntityId;
+import io.tidemark.model.EntityKind;
+import io.tidemark.rdf.Munger;
+import io.tidemark.rdf.Revision;
+import io.tidemark.rdf.WikiUris;
+import io.tidemark.sandbox.wiki.Entity;
+import io.tidemark.sandbox.wiki.Inventor;
+import io.tidemark.sandbox.wiki.SimulatedWiki;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The pairs of revisions that {@link OneEdit} is timed on. */
+enum Edits {
+    STATEMENT_3_KB("3 KB, a statement changed", null),
+    STATEMENT_20_KB("20 KB, a statement changed", 0.1),
+    LABEL_20_KB("20 KB, a term set", 0.1),
+    STATEMENT_200_KB("200 KB, a statement changed", 0.1),
+    STATEMENT_2_MB("2 MB, a statement changed", 0.1),
+    REAL_SMALL("real, under 20 KB, a statement changed", null),
+    REAL_MEDIUM("real, 20 to 50 KB, a statement changed", 0.1),
+    REAL_LARGE("real, over 50 KB, a statement changed", 0.1),
+    REAL_PAIRS("real pairs of revisions, far apart", 0.33);
+
+    private static final Pattern FILE = Pattern.compile("([QPLM]\\d+)\\.(\\d+)\\.ttl");
+    private static final Pattern ITEM_STATEMENT = Pattern.compile("ps:(P\\d+) (wd:Q\\d+)");
+
+    record Pair(WikiUris uris, Revision before, Revision after) {}
+
+    final String description;
+    final @Nullable Double target;
+
+    Edits(String description, @Nullable Double target) {
+        this.description = description;
+        this.target = target;
+    }
+
+    boolean isReal() {
+        return name().startsWith("REAL");
+    }
+
+    List<Pair> pairs(Path folder) throws IOException {
+        return switch (this) {
+            case STATEMENT_3_KB -> generated(3_000, Inventor::withStatementChanged);
+            case STATEMENT_20_KB -> generated(20_000, Inventor::withStatementChanged);
+            case LABEL_20_KB -> generated(20_000, Inventor::withTermSet);
+            case STATEMENT_200_KB -> generated(200_000, Inventor::withStatementChanged);
+            case STATEMENT_2_MB -> generated(2_000_000, Inventor::withStatementChanged);
+            case REAL_SMALL -> edited(folder, 0, 20_000);
+            case REAL_MEDIUM -> edited(folder, 20_000, 50_000);
+            case REAL_LARGE -> edited(folder, 50_000, Integer.MAX_VALUE);
+            case REAL_PAIRS -> successive(folder);
+        };
+    }
+
+    private static List<Pair> generated(int bytes, BiFunction<Inventor, Entity, Entity> edit) {
+        Inventor inventor = new Inventor(new Random(bytes));
+        List<Pair> pairs = new ArrayList<>();
+        for (int number = 1; number <= Math.min(20, 2_000_000 / bytes); number++) {
+            SimulatedWiki wiki = new SimulatedWiki();
+            Entity entity = inventor.entityOfSize(new EntityId(EntityKind.ITEM, number), bytes);
+            wiki.setTime(Instant.EPOCH);
+            Revision before = wiki.currentRevision(wiki.save(entity).entity()).orElseThrow();
+            wiki.setTime(null);
+            Revision after = wiki.currentRevision(
+                            wiki.save(edit.apply(inventor, entity)).entity())
+                    .orElseThrow();
+            pairs.add(new Pair(new WikiUris(wiki.site().conceptUri()), before, after));
+        }
+        return pairs;
+    }
+
+    /** Gives the first statement whose value is an item another value, in its direct claim too. */
+    private static List<Pair> edited(Path folder, int atLeast, int below) throws IOException {
+        List<Pair> pairs = new ArrayList<>();
+        for (Revision before : revisions(folder)) {
+            String text = new String(before.turtle(), UTF_8);
+            Matcher statement = ITEM_STATEMENT.matcher(text);
+            if (before.turtle().length >= atLeast && before.turtle().length < below && statement.find()) {
+                String changed = text.replaceFirst(
+                                "schema:version \"\\d+\"", "schema:version \"" + (before.number() + 1) + "\"")
+                        .replaceFirst("schema:dateModified \"\\d{4}", "schema:dateModified \"2999")
+                        .replaceFirst(
+                                "(?<=ps:" + statement.group(1) + " )" + statement.group(2) + "\\b", "wd:Q999999999")
+                        .replaceFirst(
+                                "(?<=wdt:" + statement.group(1) + " )" + statement.group(2) + "\\b", "wd:Q999999999");
+                pairs.add(pair(
+                        before, new Revision(before.entity(), before.number() + 1, changed.getBytes(UTF_8), "edited")));
+            }
+        }
+        return pairs;
+    }
+
+    private static List<Pair> successive(Path folder) throws IOException {
+        List<Revision> revisions = revisions(folder);
+        return IntStream.range(1, revisions.size())
+                .filter(i ->
+                        revisions.get(i - 1).entity().equals(revisions.get(i).entity()))
+                .mapToObj(i -> pair(revisions.get(i - 1), revisions.get(i)))
+                .toList();
+    }
+
+    private static Pair pair(Revision before, Revision after) {
+        return new Pair(Munger.urisOf(before.entity(), before.turtle()), before, after);
+    }
+
+    private static List<Revision> revisions(Path folder) throws IOException {
+        List<Revision> revisions = new ArrayList<>();
+        try (Stream<Path> files = Files.list(folder)) {
+            for (Path file : files.toList()) {
+                Matcher name = FILE.matcher(file.getFileName().toString());
+                if (name.matches()) {
+                    revisions.add(new Revision(
+                            EntityId.parse(name.group(1)),
+                            Long.parseLong(name.group(2)),
+                            Files.readAllBytes(file),
+                            file.toString()));
+                }
+            }
+        }
+        revisions.sort(Comparator.comparingLong(
+                        (Revision revision) -> revision.entity().key())
+                .thenComparingLong(Revision::number));
+        return revisions;
+    }
+}

@@ -1,0 +1,159 @@
+package io.tidemark.benchmarks;
+
+import io.tidemark.model.Deployment;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.event.Origin;
+import io.tidemark.model.mutation.Chunk;
+import io.tidemark.model.mutation.Mutation;
+import io.tidemark.model.mutation.Operation;
+import io.tidemark.model.sequencing.Work;
+import io.tidemark.rdf.Munger;
+import io.tidemark.rdf.Profile;
+import io.tidemark.rdf.Revision;
+import io.tidemark.updater.entity.MutationBuilder;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.infra.Blackhole;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openrdf.OpenRDFException;
+import org.openrdf.model.Statement;
+import org.openrdf.rio.RDFParser;
+import org.openrdf.rio.helpers.BasicParserSettings;
+import org.openrdf.rio.helpers.StatementCollector;
+import org.openrdf.rio.turtle.TurtleParser;
+
+/**
+ * One edit, from the bytes of two revisions to the bytes of its mutation, beside the reference R: Sesame parsing both
+ * revisions into hash sets and taking the two differences. With one thread and the serial collector, time is CPU time.
+ */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.MILLISECONDS)
+@Fork(
+        value = 1,
+        jvmArgsAppend = {"-XX:+UseSerialGC", "-Xms1g", "-Xmx1g", "-Dorg.slf4j.simpleLogger.defaultLogLevel=off"})
+@Warmup(iterations = 6, time = 1)
+@Measurement(iterations = 4, time = 1)
+public class OneEdit {
+    private static final Deployment DEPLOYMENT = new Deployment("benchmark", "wikibase.example", "benchmark.");
+    private static final Work WORK = new Work(
+            Operation.DIFF,
+            true,
+            Instant.EPOCH,
+            new Origin("", "", "", "request", Instant.EPOCH),
+            Instant.EPOCH,
+            Instant.EPOCH,
+            null);
+
+    @Param("STATEMENT_20_KB")
+    public String edits = "";
+
+    @Param(".")
+    public String folder = "";
+
+    private final Map<String, MutationBuilder> builders = new HashMap<>();
+    private List<Edits.Pair> pairs = List.of();
+
+    static List<Figure> measure(@Nullable Path entities) throws IOException, RunnerException {
+        Path folder = Objects.requireNonNullElse(entities, Path.of("."));
+        List<Figure> figures = new ArrayList<>();
+        for (Edits edits : Edits.values()) {
+            int count =
+                    edits.isReal() == (entities != null) ? edits.pairs(folder).size() : 0;
+            if (count > 0) {
+                double ours = milliseconds("tidemark", edits, folder) / count;
+                double reference = milliseconds("sesame", edits, folder) / count;
+                String note = "%.3f ms against R = %.2f ms, mean of %d".formatted(ours, reference, count);
+                figures.add(new Figure("One edit: " + edits.description, ours / reference, "R", edits.target, note));
+            }
+        }
+        if (figures.isEmpty()) {
+            throw new TidemarkException(folder + " has no files named ID.REVISION.ttl");
+        }
+        return figures;
+    }
+
+    private static double milliseconds(String method, Edits edits, Path folder) throws RunnerException {
+        return new Runner(new OptionsBuilder()
+                        .include(OneEdit.class.getName() + "." + method)
+                        .param("edits", edits.name())
+                        .param("folder", folder.toString())
+                        .verbosity(VerboseMode.SILENT)
+                        .shouldFailOnError(true)
+                        .build())
+                .runSingle()
+                .getPrimaryResult()
+                .getScore();
+    }
+
+    @Setup
+    public void load() throws IOException {
+        pairs = Edits.valueOf(edits).pairs(Path.of(folder));
+        for (Edits.Pair pair : pairs) {
+            if (mutation(pair).operation() != Operation.DIFF) {
+                throw new IllegalStateException(pair.before().source() + " gives no diff");
+            }
+        }
+    }
+
+    @Benchmark
+    public void tidemark(Blackhole sink) {
+        for (Edits.Pair pair : pairs) {
+            sink.consume(Chunk.write(mutation(pair), DEPLOYMENT, Instant.now()));
+        }
+    }
+
+    @Benchmark
+    public void sesame(Blackhole sink) throws IOException, OpenRDFException {
+        for (Edits.Pair pair : pairs) {
+            Set<Statement> before = parse(pair.before());
+            Set<Statement> after = parse(pair.after());
+            sink.consume(before.stream()
+                    .filter(statement -> !after.contains(statement))
+                    .toList());
+            sink.consume(after.stream()
+                    .filter(statement -> !before.contains(statement))
+                    .toList());
+        }
+    }
+
+    private Mutation mutation(Edits.Pair pair) {
+        return builders.computeIfAbsent(
+                        pair.uris().conceptUri(), unused -> new MutationBuilder(new Munger(pair.uris(), Profile.EXACT)))
+                .build(Operation.DIFF, pair.before(), pair.after(), WORK);
+    }
+
+    private static Set<Statement> parse(Revision revision) throws IOException, OpenRDFException {
+        Set<Statement> statements = new HashSet<>();
+        RDFParser parser = new TurtleParser();
+        parser.getParserConfig().set(BasicParserSettings.PRESERVE_BNODE_IDS, true);
+        parser.setRDFHandler(new StatementCollector(statements));
+        parser.parse(new ByteArrayInputStream(revision.turtle()), "http://wikibase.example/");
+        return statements;
+    }
+}

@@ -1,0 +1,74 @@
+package io.tidemark.sandbox;
+
+import io.tidemark.model.Deployment;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.Message;
+import io.tidemark.model.event.Origin;
+import io.tidemark.model.mutation.Chunk;
+import io.tidemark.model.mutation.Operation;
+import io.tidemark.model.sequencing.Work;
+import io.tidemark.rdf.Munger;
+import io.tidemark.rdf.Profile;
+import io.tidemark.rdf.Revision;
+import io.tidemark.rdf.WikiUris;
+import io.tidemark.sandbox.wiki.SimulatedWiki;
+import io.tidemark.sandbox.wiki.WikiContent;
+import io.tidemark.updater.entity.MutationBuilder;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** Writes the mutations of a simulated wiki without a Flink job, for work on the store's side alone. */
+public final class Publisher {
+    private final SimulatedWiki wiki;
+    private final MutationBuilder builder =
+            new MutationBuilder(new Munger(new WikiUris(SimulatedWiki.SITE.conceptUri()), Profile.EXACT));
+    private final Deployment deployment = new Deployment("publisher", SimulatedWiki.SITE.domain(), "");
+    private final Map<EntityId, Revision> published = new HashMap<>();
+    private List<Message> messages = new ArrayList<>();
+
+    public Publisher(SimulatedWiki wiki) {
+        this.wiki = wiki;
+    }
+
+    /** Brings the stream up to an entity's present state, as after an edit. */
+    public void publish(EntityId entity) {
+        write(entity, published.containsKey(entity) ? Operation.DIFF : Operation.IMPORT);
+    }
+
+    /** Publishes it whole, as a repair does. */
+    public void reconcile(EntityId entity) {
+        write(entity, Operation.RECONCILE);
+    }
+
+    /** The chunks written since the last call. */
+    public List<Message> take() {
+        List<Message> taken = messages;
+        messages = new ArrayList<>();
+        return taken;
+    }
+
+    private void write(EntityId entity, Operation wanted) {
+        Revision base = published.remove(entity);
+        Revision target = wiki.currentRevision(entity).orElse(null);
+        boolean edited = wanted != Operation.RECONCILE;
+        Instant now = Instant.now();
+        Instant time = wiki.latest(entity)
+                .filter(unused -> edited)
+                .map(WikiContent.Latest::modified)
+                .orElse(now);
+        Work work = new Work(
+                wanted, edited, time, new Origin("", "", "", UUID.randomUUID().toString(), now), now, now, null);
+        if (target == null) {
+            messages.addAll(Chunk.write(MutationBuilder.delete(entity, 0, work), deployment, now));
+            return;
+        }
+        published.put(entity, target);
+        if (!edited || base == null || base.number() != target.number()) {
+            messages.addAll(Chunk.write(builder.build(wanted, edited ? base : null, target, work), deployment, now));
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package io.tidemark.sandbox.service;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.tidemark.config.CheckpointSettings;
+import io.tidemark.model.Json;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.updater.FlinkOptions;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A JobManager and a TaskManager in processes of their own, running the job jar in application mode. Their class path
+ * holds only Flink, as a cluster's does.
+ */
+public final class FlinkCluster implements AutoCloseable {
+    private static final Pattern FLINK_JARS = Pattern.compile(
+            "(flink-(?!connector-kafka)|slf4j-|frocksdbjni|kryo|minlog|reflectasm|objenesis|javassist|jsr305|lz4-java|snappy-java"
+                    + "|async-profiler|commons-(lang3|text|io|cli|math3|collections|compress)-).*jar");
+
+    private final Path folder;
+    private final URI rest;
+    private final HttpClient http = HttpClient.newHttpClient();
+    private final Process jobManager;
+    private Process taskManager;
+
+    /**
+     * Starts the cluster and the job.
+     *
+     * @param arguments for the job jar, and Flink's own such as {@code --fromSavepoint}
+     */
+    public FlinkCluster(Path folder, CheckpointSettings.S3 s3, List<String> arguments) throws IOException {
+        this.folder = Files.createDirectories(folder);
+        this.rest = URI.create("http://" + Ports.LOOPBACK + ":" + Ports.free());
+        StringBuilder config = new StringBuilder("""
+                jobmanager.rpc.address: %1$s
+                jobmanager.rpc.port: %2$d
+                jobmanager.bind-host: %1$s
+                taskmanager.host: %1$s
+                taskmanager.bind-host: %1$s
+                rest.address: %1$s
+                rest.bind-address: %1$s
+                rest.port: %3$d
+                io.tmp.dirs: %4$s
+                taskmanager.numberOfTaskSlots: 4
+                taskmanager.cpu.cores: 1
+                taskmanager.memory.task.heap.size: 384m
+                taskmanager.memory.task.off-heap.size: 0m
+                taskmanager.memory.framework.heap.size: 128m
+                taskmanager.memory.framework.off-heap.size: 128m
+                taskmanager.memory.network.min: 64m
+                taskmanager.memory.network.max: 64m
+                taskmanager.memory.managed.size: 128m
+                taskmanager.memory.jvm-metaspace.size: 256m
+                taskmanager.memory.jvm-overhead.min: 192m
+                taskmanager.memory.jvm-overhead.max: 192m
+                heartbeat.interval: 500ms
+                heartbeat.timeout: 20s
+                security.delegation.tokens.enabled: false
+                s3.access-key: %5$s
+                s3.secret-key: %6$s
+                """.formatted(
+                Ports.LOOPBACK, Ports.free(), rest.getPort(), folder, S3Server.ACCESS_KEY, S3Server.SECRET_KEY));
+        FlinkOptions.ofS3(s3)
+                .forEach((key, value) ->
+                        config.append(key).append(": ").append(value).append('\n'));
+        Files.writeString(folder.resolve("config.yaml"), config);
+        List<String> application =
+                new ArrayList<>(List.of("--jars", jobJar().toUri().toString()));
+        application.addAll(arguments);
+        jobManager = launch(
+                "jobmanager",
+                "org.apache.flink.container.entrypoint.StandaloneApplicationClusterEntryPoint",
+                application);
+        taskManager = launchTaskManager();
+    }
+
+    private static Path jobJar() {
+        Path jar = Path.of(System.getProperty("tidemark.job-jar", "tidemark-job.jar"))
+                .toAbsolutePath();
+        if (!Files.isRegularFile(jar)) {
+            throw new TidemarkException(
+                    "The job jar " + jar + " is missing. Build it with ./mvnw package -DskipTests.");
+        }
+        return jar;
+    }
+
+    /** Kills the TaskManager outright, and starts another. */
+    public void replaceTaskManager() throws IOException, InterruptedException {
+        taskManager.destroyForcibly().waitFor();
+        taskManager = launchTaskManager();
+    }
+
+    public void checkRunning() {
+        if (!jobManager.isAlive()) {
+            throw new TidemarkException("The JobManager has exited; its log is " + folder.resolve("jobmanager.log"));
+        }
+    }
+
+    /** Stops the job with a savepoint in the given folder, and returns the savepoint's path. */
+    public String stopWithSavepoint(String target) throws IOException, InterruptedException {
+        String job = "/jobs/" + call("/jobs", null).children("jobs").get(0).text("id");
+        String operation = job + "/savepoints/"
+                + call(job + "/stop", Json.object().put("targetDirectory", target))
+                        .text("request-id");
+        Json status = org.awaitility.Awaitility.await()
+                .atMost(Duration.ofMinutes(2))
+                .until(
+                        () -> call(operation, null),
+                        answer -> answer.text("status", "id").equals("COMPLETED"));
+        return status.text("operation", "location");
+    }
+
+    private Json call(String path, @Nullable JsonNode body) throws IOException, InterruptedException {
+        HttpRequest.Builder request = HttpRequest.newBuilder(rest.resolve(path)).version(HttpClient.Version.HTTP_1_1);
+        if (body != null) {
+            request.POST(HttpRequest.BodyPublishers.ofByteArray(Json.write(body)));
+        }
+        return Json.read(http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray())
+                .body());
+    }
+
+    private Process launchTaskManager() throws IOException {
+        return launch("taskmanager", "org.apache.flink.runtime.taskexecutor.TaskManagerRunner", List.of());
+    }
+
+    private Process launch(String name, String mainClass, List<String> arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                "-Xmx512m",
+                "-XX:TieredStopAtLevel=1",
+                "--add-opens=java.base/java.util=ALL-UNNAMED",
+                "--add-opens=java.base/java.lang=ALL-UNNAMED",
+                "-Djava.io.tmpdir=" + folder,
+                "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+                mainClass,
+                "--configDir",
+                folder.toString()));
+        command.addAll(arguments);
+        return Jvm.command(jar -> FLINK_JARS.matcher(jar).matches(), command)
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                        folder.resolve(name + ".log").toFile()))
+                .start();
+    }
+
+    @Override
+    public void close() {
+        for (Process process : List.of(jobManager, taskManager)) {
+            process.destroyForcibly().onExit().join();
+        }
+    }
+}

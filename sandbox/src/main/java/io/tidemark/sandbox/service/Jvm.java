@@ -1,0 +1,26 @@
+package io.tidemark.sandbox.service;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Further Java processes, on this one's Java and class path. */
+public final class Jvm {
+    private Jvm() {}
+
+    /** A process with those entries of the class path whose file names pass the filter. */
+    public static ProcessBuilder command(Predicate<String> entries, List<String> arguments) {
+        String classPath = Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getProperty("java.class.path"))
+                .filter(entry -> entries.test(new File(entry).getName()))
+                .collect(Collectors.joining(File.pathSeparator));
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-cp", classPath));
+        command.addAll(arguments);
+        return new ProcessBuilder(command);
+    }
+}

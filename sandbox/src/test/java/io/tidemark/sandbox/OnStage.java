@@ -1,0 +1,84 @@
+package io.tidemark.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.kafka.Installation;
+import io.tidemark.model.EntityId;
+import io.tidemark.rdf.Delta;
+import io.tidemark.sandbox.wiki.Inventor;
+import io.tidemark.sandbox.wiki.SimulatedWiki;
+import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.store.Applier;
+import io.tidemark.updater.embedded.EmbeddedUpdater;
+import java.io.IOException;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** The ground of tests that need a simulated wiki on a stage of their own. */
+@ExtendWith(SharedSandbox.class)
+abstract class OnStage {
+    final SimulatedWiki wiki = new SimulatedWiki();
+    final Inventor inventor = new Inventor(new Random(1));
+    Sandbox sandbox;
+
+    @AutoClose
+    Stage stage;
+
+    Audit audit;
+
+    @BeforeEach
+    void setStage(Sandbox shared) throws IOException {
+        sandbox = shared;
+        stage = SharedSandbox.stage(shared, wiki);
+        audit = new Audit(stage);
+    }
+
+    WikiEvent create(String id) {
+        return wiki.save(inventor.entity(EntityId.parse(id), 3));
+    }
+
+    WikiEvent edit(String id) {
+        return wiki.save(
+                inventor.withStatementChanged(wiki.content(EntityId.parse(id)).orElseThrow()));
+    }
+
+    List<WikiEvent> createMany(int from, int count) {
+        return IntStream.range(from, from + count)
+                .mapToObj(number -> create("Q" + number))
+                .toList();
+    }
+
+    Pipeline start(String... overrides) throws Exception {
+        return Pipeline.start(stage.settings(overrides));
+    }
+
+    /** Runs the updater until it has caught up, as {@code tidemark update --drain} does. */
+    void update(String... overrides) throws Exception {
+        try (EmbeddedUpdater updater = EmbeddedUpdater.start(stage.settings(overrides))) {
+            updater.drain();
+        }
+    }
+
+    void apply(String... overrides) {
+        try (Applier applier = new Applier(new Installation(stage.settings(overrides), wiki.site()))) {
+            applier.drain();
+        }
+    }
+
+    /** The mutation stream, as in {@code diff Q1 7}. */
+    List<String> stream() {
+        return audit.mutations().stream()
+                .map(each -> each.operation().wireName() + " " + each.entity() + " " + each.revision())
+                .toList();
+    }
+
+    void assertExact() {
+        assertThat(stage.compareWith(wiki)).isEqualTo(new Delta(Set.of(), Set.of()));
+        assertThat(audit.brokenLinks()).isEmpty();
+    }
+}

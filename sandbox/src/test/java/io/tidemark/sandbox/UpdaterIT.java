@@ -1,0 +1,205 @@
+package io.tidemark.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.tidemark.model.Channel;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.EntityKind;
+import io.tidemark.model.report.Progress;
+import io.tidemark.rdf.Delta;
+import io.tidemark.sandbox.wiki.Editor;
+import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.sandbox.wiki.WikiServer;
+import io.tidemark.updater.embedded.EmbeddedUpdater;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class UpdaterIT extends OnStage {
+    @Test
+    void aBacklogIsFoldedAndALiveEditNeedsOneRequest() throws Exception {
+        stage.send(createMany(1, 50));
+        update();
+        List<WikiEvent> backlog = new ArrayList<>();
+        for (int edit = 0; edit < 1000; edit++) {
+            backlog.add(edit("Q" + (1 + edit % 50)));
+        }
+        stage.send(backlog);
+        CountDownLatch backlogRead = new CountDownLatch(1);
+        holdEntityData(backlogRead);
+        long before = stage.wiki().requests();
+        try (Pipeline pipeline = start()) {
+            await().until(() -> stage.marker().orElseThrow().pending() == 50
+                    && Metrics.of(pipeline).sum("events") == 1000);
+            backlogRead.countDown();
+            pipeline.settle();
+            // Siteinfo, two revisions of each entity, and one more for the ten that were out before the rest was read.
+            assertThat(stage.wiki().requests() - before).isEqualTo(1 + 100 + 10);
+
+            before = stage.wiki().requests();
+            stage.send(edit("Q1"));
+            pipeline.settle();
+            assertThat(stage.wiki().requests() - before).isEqualTo(1);
+        }
+        assertExact();
+    }
+
+    @Test
+    void pendingWorkSurvivesARestartAtAnotherParallelism() throws Exception {
+        stage.send(createMany(1, 30));
+        holdEntityData(new CountDownLatch(1));
+        try (EmbeddedUpdater stopped = EmbeddedUpdater.start(stage.settings())) {
+            stopped.superviseUntil(() -> stage.marker().map(Progress::pending).orElse(0L) == 30);
+        }
+        stage.wiki().behave();
+        update("updater.parallelism=3");
+        stage.send(edit("Q7"));
+        update("updater.parallelism=2");
+        apply();
+        assertThat(stream()).hasSize(31).endsWith("diff Q7 31");
+        assertExact();
+    }
+
+    @Test
+    void readsSeveralTopicsAndPartitionsAndKeepsChunksTogether() throws Exception {
+        List<String> topics = Stream.of("east.", "west.")
+                .map(site -> site + stage.settings().name())
+                .toList();
+        stage.createTopics(topics, 3);
+        List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
+        for (int number = 1; number <= 12; number++) {
+            WikiEvent event = wiki.save(inventor.entity(new EntityId(EntityKind.ITEM, number), 250));
+            records.add(new ProducerRecord<>(topics.get(number % 2), number % 3, null, event.toJson(wiki.site())));
+        }
+        stage.sendRecords(records);
+        update("topics.input=" + String.join(",", topics), "updater.parallelism=2", "updater.outbox-size=500KB");
+        apply();
+        assertThat(stage.records(Channel.MUTATION)).hasSizeGreaterThan(24);
+        assertThat(stream()).hasSize(12);
+        assertExact();
+    }
+
+    @Test
+    void aHiddenBaseGivesAReconcileAndARedirectToADeletedEntityItsThreeTriples() throws Exception {
+        stage.send(create("Q1"), create("Q2"), create("Q3"));
+        update();
+        stage.send(edit("Q1"), wiki.hidePrevious(EntityId.parse("Q1")).orElseThrow());
+        stage.send(wiki.redirect(EntityId.parse("Q2"), EntityId.parse("Q3")), wiki.delete(EntityId.parse("Q3"), false));
+        update();
+        apply();
+        assertThat(stream().subList(3, 6)).containsExactlyInAnyOrder("reconcile Q1 4", "diff Q2 5", "delete Q3 3");
+        assertThat(audit.reports()).isZero();
+        assertExact();
+    }
+
+    @Test
+    void waitsAsLongAsRetryAfterSays() throws Exception {
+        List<Long> times = new CopyOnWriteArrayList<>();
+        try (Pipeline pipeline = start()) {
+            stage.wiki().intercept((request, normal) -> {
+                times.add(System.nanoTime());
+                return times.size() == 1
+                        ? WikiServer.Reply.html(429, "Slow down").with("Retry-After", "2")
+                        : normal.get();
+            });
+            stage.send(create("Q1"));
+            pipeline.settle();
+        }
+        assertThat(times).hasSize(2);
+        assertThat(Duration.ofNanos(times.get(1) - times.get(0))).isGreaterThanOrEqualTo(Duration.ofSeconds(2));
+        assertExact();
+    }
+
+    @Test
+    void anEntityThatCannotBeFetchedHoldsUpNoOtherAndItsNextDiffStartsFromWhatWasPublished() throws Exception {
+        try (EmbeddedUpdater updater = EmbeddedUpdater.start(stage.settings("wiki.max-connections=1"))) {
+            stage.send(create("Q1"));
+            updater.drain();
+            stage.wiki()
+                    .intercept((request, normal) ->
+                            request.getRequestURI().getQuery().endsWith("revision=2")
+                                    ? WikiServer.Reply.html(500, "Oops")
+                                    : normal.get());
+            stage.send(edit("Q1"), create("Q2"));
+            updater.drain();
+            stage.send(edit("Q1"));
+            updater.drain();
+        }
+        assertThat(stream()).containsExactly("import Q1 1", "import Q2 3", "diff Q1 4");
+        assertThat(stage.events(Channel.FETCH_FAILURE))
+                .singleElement()
+                .satisfies(
+                        failure -> assertThat(failure.text("exception_msg")).endsWith("revision=2 answered HTTP 500"));
+        assertThat(audit.brokenLinks()).isEmpty();
+    }
+
+    @Test
+    void resumesFromAFolderPastACheckpointThatWasCutShort(@TempDir Path folder) throws Exception {
+        String checkpoints = "checkpoints.dir=" + folder.resolve("with space");
+        stage.send(create("Q1"));
+        update(checkpoints);
+        Path run = folder.resolve("with space").resolve("0".repeat(31) + "1");
+        Files.write(Files.createDirectory(run.resolve("chk-9999")).resolve("_metadata"), new byte[] {0x49, 0x60});
+        stage.send(edit("Q1"));
+        update(checkpoints);
+        assertThat(stream()).containsExactly("import Q1 1", "diff Q1 2");
+    }
+
+    @Test
+    void aSecondUpdaterIsRefusedAndTheFirstGoesOn() throws Exception {
+        try (Pipeline pipeline = start()) {
+            pipeline.settle();
+            assertThatThrownBy(this::update).hasMessageContaining("Another updater");
+            stage.send(create("Q1"));
+            pipeline.settle();
+            assertThat(pipeline.updater().health().restarts()).isZero();
+        }
+        assertExact();
+    }
+
+    @Test
+    void aWholeCommunityConvergesInTheWdqsProfileToo() throws Exception {
+        Editor editor = new Editor(wiki, 7);
+        try (Stage lossy = SharedSandbox.stage(sandbox, wiki, "rdf.profile=wdqs");
+                Pipeline pipeline = Pipeline.start(lossy.settings())) {
+            Random random = new Random(7);
+            for (int round = 0; round < 12; round++) {
+                List<WikiEvent> events = new ArrayList<>(Stream.generate(editor::act)
+                        .limit(60)
+                        .flatMap(List::stream)
+                        .toList());
+                Collections.shuffle(events, random);
+                lossy.send(events);
+                pipeline.updater().drain();
+                pipeline.step();
+            }
+            pipeline.settle();
+            assertThat(lossy.compareWith(wiki)).isEqualTo(new Delta(Set.of(), Set.of()));
+            assertThat(lossy.storedTriples())
+                    .noneMatch(triple -> triple.object().contains("\u200C"));
+            assertThat(new Audit(lossy).brokenLinks()).isEmpty();
+        }
+    }
+
+    private void holdEntityData(CountDownLatch until) {
+        stage.wiki().intercept((request, normal) -> {
+            if (request.getRequestURI().getPath().endsWith(".ttl")) {
+                until.await();
+            }
+            return normal.get();
+        });
+    }
+}

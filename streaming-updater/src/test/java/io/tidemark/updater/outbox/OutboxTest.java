@@ -1,0 +1,122 @@
+package io.tidemark.updater.outbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tidemark.model.Channel;
+import io.tidemark.model.Json;
+import io.tidemark.model.Message;
+import io.tidemark.model.report.Progress;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Each window in which the job can die, with a list for Kafka. */
+class OutboxTest {
+    private final List<Parcel> kafka = new ArrayList<>();
+    private Outbox outbox = Outbox.resume(List.of(), null, null);
+
+    @Test
+    void nothingLeavesBeforeItsCheckpointCompletes() {
+        checkpoint(1, "a");
+        checkpoint(2, "b");
+        checkpoint(3, "c");
+        outbox.commitThrough(2, kafka::add);
+        assertThat(sent()).containsExactly("a", "b");
+    }
+
+    @Test
+    void aCrashBetweenCheckpointAndCommitLosesNothing() {
+        checkpoint(1, "a");
+        restore(checkpoint(2, "b"));
+        assertThat(sent()).containsExactly("a", "b");
+    }
+
+    @Test
+    void aCrashBetweenTwoCommitsSendsOnlyTheRest() {
+        checkpoint(1, "a");
+        List<Parcel> state = checkpoint(2, "b");
+        outbox.commitThrough(1, kafka::add);
+        restore(state);
+        assertThat(sent()).containsExactly("a", "b");
+    }
+
+    @Test
+    void anyNumberOfRestartsAfterTheCommitAddNothing() {
+        List<Parcel> state = checkpoint(1, "a");
+        IntStream.range(0, 20).forEach(unused -> restore(state));
+        restore(checkpoint(2, "b"));
+        assertThat(sent()).containsExactly("a", "b");
+        assertThat(kafka).extracting(parcel -> parcel.marker().number()).containsExactly(1L, 2L);
+        assertThat(outbox.parcels())
+                .singleElement()
+                .matches(parcel -> parcel.messages().isEmpty());
+    }
+
+    @Test
+    void oldStateIsRefused() {
+        List<Parcel> old = checkpoint(1, "a");
+        restore(checkpoint(2, "b"));
+        assertThatThrownBy(() -> restore(old)).hasMessageContaining("--set updater.discard-state-at=2");
+    }
+
+    @Test
+    void aSavepointThatTheJobNeverBuiltOnIsRefusedAlthoughItsNumberFits() {
+        List<Parcel> first = checkpoint(1, "a");
+        List<Parcel> savepoint = checkpoint(2, "b");
+        restore(first);
+        restore(checkpoint(3, "other"));
+        assertThatThrownBy(() -> restore(savepoint)).hasMessageContaining("does not lead to Kafka's marker 2");
+    }
+
+    @Test
+    void noStateIsRefusedUnlessThisVeryMarkerIsNamed() {
+        restore(checkpoint(1, "a"));
+        Progress newest = kafka.get(0).marker();
+        assertThatThrownBy(() -> Outbox.resume(List.of(), newest, 0L))
+                .hasMessageContaining("no checkpoint to resume from");
+        outbox = Outbox.resume(List.of(), newest, 1L);
+        assertThat(checkpoint(1, "b").get(1).marker().number()).isEqualTo(2);
+    }
+
+    @Test
+    void aKafkaThatHasLostOutputIsRefused() {
+        restore(checkpoint(1, "a"));
+        assertThatThrownBy(() -> Outbox.resume(checkpoint(2, "b"), null, null))
+                .hasMessageContaining("Kafka has lost output");
+    }
+
+    @Test
+    void theMarkerVouchesOnlyForWhatEveryOperatorHasFinished() {
+        outbox.add(new Outgoing.Tally(0, 3, Instant.ofEpochSecond(40), Instant.EPOCH));
+        outbox.add(new Outgoing.Tally(1, 4, Instant.ofEpochSecond(70), Instant.EPOCH));
+        Progress marker = checkpoint(1, "a").get(0).marker();
+        assertThat(List.of(
+                        marker.pending(),
+                        marker.completeThrough().getEpochSecond(),
+                        marker.watermark().getEpochSecond()))
+                .containsExactly(7L, 40L, 9L);
+    }
+
+    private List<Parcel> checkpoint(long id, String key) {
+        outbox.add(new Outgoing.Messages(List.of(Message.of(Channel.MUTATION, key, Json.object()))));
+        outbox.add(new Outgoing.Tally(Outgoing.Tally.INTAKE, 0, Instant.ofEpochSecond(100), Instant.ofEpochSecond(9)));
+        outbox.seal(id, Instant.EPOCH);
+        return outbox.parcels();
+    }
+
+    private void restore(List<Parcel> state) {
+        outbox = Outbox.resume(
+                state, kafka.isEmpty() ? null : kafka.get(kafka.size() - 1).marker(), null);
+        outbox.commitThrough(Long.MAX_VALUE, kafka::add);
+    }
+
+    private List<String> sent() {
+        return kafka.stream()
+                .flatMap(parcel -> parcel.messages().stream())
+                .map(Message::key)
+                .toList();
+    }
+}
