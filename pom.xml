@@ -46,6 +46,13 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <groupId>io.prometheus</groupId>
+        <artifactId>prometheus-metrics-bom</artifactId>
+        <version>1.10.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>2.23.0</version>
@@ -379,7 +386,7 @@
         <version>3.6.1</version>
         <configuration>
           <workingDirectory>${maven.multiModuleProjectDirectory}</workingDirectory>
-          <argLine>@${maven.multiModuleProjectDirectory}/cli/jvm.options -Xmx2g -XX:TieredStopAtLevel=1</argLine>
+          <argLine>@${maven.multiModuleProjectDirectory}/cli/jvm.options -Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <environmentVariables>
             <FLINK_PLUGINS_DIR>${flink.plugins}</FLINK_PLUGINS_DIR>

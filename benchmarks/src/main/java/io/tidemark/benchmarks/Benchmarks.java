@@ -16,7 +16,9 @@ import picocli.CommandLine.Parameters;
 public final class Benchmarks implements Callable<Integer> {
     private enum Suite {
         EDIT,
-        LATENCY
+        LATENCY,
+        FOLD,
+        REPAIRS
     }
 
     @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
@@ -62,6 +64,8 @@ public final class Benchmarks implements Callable<Integer> {
         return switch (suite) {
             case EDIT -> OneEdit.measure(entities);
             case LATENCY -> Latency.measure(folder);
+            case FOLD -> Folding.measure(folder);
+            case REPAIRS -> RepairFlood.measure(folder);
         };
     }
 }

@@ -3,13 +3,8 @@ package io.tidemark.cli;
 import io.tidemark.sandbox.demo.Account;
 import io.tidemark.sandbox.demo.Demo;
 import io.tidemark.sandbox.demo.Traffic;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
-import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,17 +23,8 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        if (System.getProperty("org.slf4j.simpleLogger.defaultLogLevel") == null) {
-            // The faults that it would log are staged, and the account covers them.
-            System.setProperty("org.slf4j.simpleLogger.log.io.tidemark", "error");
-        }
-        Shutdown.interruptOnSignal();
-        Instant start = Instant.now();
-        Path folder = Files.createTempDirectory("tidemark-demo");
-        try (Demo demo = new Demo(
-                folder,
-                step -> System.err.printf(
-                        "[%2d s] %s%n", Duration.between(start, Instant.now()).toSeconds(), step))) {
+        try (Scratch scratch = new Scratch();
+                Demo demo = new Demo(scratch.folder(), scratch::progress)) {
             Account account = demo.run();
             output.print(account, describe(account));
             if (keep) {
@@ -48,8 +34,6 @@ final class DemoCommand implements Callable<Integer> {
                 demo.keepRunning();
             }
             return account.isExact() ? 0 : Tidemark.FAILED;
-        } finally {
-            PathUtils.deleteDirectory(folder);
         }
     }
 
@@ -89,9 +73,7 @@ final class DemoCommand implements Callable<Integer> {
                 account.lateDeferred(),
                 account.repairs().emitted(),
                 account.repairs().reports(),
-                account.repairs().left().values().stream()
-                        .mapToLong(Long::longValue)
-                        .sum(),
+                account.repairs().leftInAll(),
                 account.deadLetters(),
                 account.latencyP50Millis(),
                 account.latencyP99Millis(),

@@ -1,16 +1,24 @@
 package io.tidemark.cli;
 
 import io.tidemark.config.Settings;
+import io.tidemark.config.SettingsException;
 import io.tidemark.kafka.Installation;
 import io.tidemark.reconciler.Job;
 import io.tidemark.reconciler.Reconciler;
+import io.tidemark.reconciler.ReconcilerLoop;
+import io.tidemark.reconciler.ReconcilerMetrics;
 import io.tidemark.reconciler.RunSummary;
 import io.tidemark.updater.SettingsOptions;
 import io.tidemark.wiki.Sites;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
-import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -19,41 +27,121 @@ import picocli.CommandLine.Option;
         name = "reconcile",
         description = "Reads the side outputs, and emits one repair for each entity that needs one.")
 final class ReconcileCommand implements Callable<Integer> {
+    private static final Duration PROGRESS = Duration.ofSeconds(10);
+
     @Mixin
     private SettingsOptions settings;
 
     @Mixin
     private Output output;
 
-    @Option(names = "--drain", description = "Also waits for the reports that are still too young to repair.")
+    @Option(
+            names = "--drain",
+            description = "Goes on until every job that is ready, or soon will be, has had its repair emitted.")
     private boolean drain;
+
+    @Option(
+            names = "--every",
+            paramLabel = "DURATION",
+            description = "Keeps running, with this pause between runs, such as 10s.")
+    private @Nullable Duration every;
+
+    @Option(names = "--dry-run", description = "Tells what a run would do, and writes nothing.")
+    private boolean dryRun;
+
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            description = "Instead of the new reports, reads again those emitted from this time on.")
+    private @Nullable Instant since;
+
+    @Option(names = "--until", paramLabel = "TIME", description = "The same, for those emitted before this time.")
+    private @Nullable Instant until;
 
     @Option(names = "--skip-expired", description = "Goes on although side outputs have expired unread.")
     private boolean skipExpired;
 
+    private Instant logged = Instant.EPOCH;
+
     @Override
     public Integer call() throws Exception {
+        Reconciler.Options options = options();
         Settings loaded = settings.load();
         loaded.kafka().servers();
         Shutdown.interruptOnSignal();
-        try (Reconciler reconciler =
-                new Reconciler(new Installation(loaded, Sites.discover(loaded.wiki())), skipExpired)) {
-            RunSummary run = drain ? reconciler.drain() : reconciler.run();
-            output.print(run, describe(run));
+        Installation installation = new Installation(loaded, Sites.discover(loaded.wiki()));
+        try (MetricsEndpoint endpoint =
+                new MetricsEndpoint(loaded, dryRun ? null : loaded.metrics().reconcilerPort())) {
+            ReconcilerMetrics metrics = new ReconcilerMetrics(endpoint.registry());
+            Consumer<RunSummary> record = run -> {
+                if (!dryRun) {
+                    metrics.ran(run);
+                    endpoint.push("tidemark-reconciler");
+                }
+            };
+            if (every != null) {
+                new ReconcilerLoop(installation, options, every).run(record.andThen(this::print), metrics::runFailed);
+            }
+            try (Reconciler reconciler = new Reconciler(installation, options)) {
+                if (drain) {
+                    print(reconciler.drain(record.andThen(this::logProgress)));
+                } else {
+                    record.andThen(this::print).accept(reconciler.run());
+                }
+            }
         }
         return 0;
     }
 
-    private static String describe(RunSummary run) {
+    private Reconciler.Options options() {
+        Reconciler.Window window = since == null && until == null
+                ? null
+                : new Reconciler.Window(
+                        Objects.requireNonNullElse(since, Instant.EPOCH),
+                        Objects.requireNonNullElse(until, Instant.MAX));
+        if (window != null
+                && (!window.since().isBefore(window.until()) || window.since().isBefore(Instant.EPOCH))) {
+            throw new SettingsException("--since must be after 1970 and before --until");
+        }
+        if (every != null && (every.isZero() || drain || dryRun || skipExpired || window != null)) {
+            throw new SettingsException(
+                    "--every takes a pause above 0, and goes with none of --drain, --dry-run, --skip-expired, --since and --until");
+        }
+        if (dryRun && drain) {
+            throw new SettingsException("--dry-run tells of one run, so it does not go with --drain");
+        }
+        return new Reconciler.Options(dryRun, skipExpired, window);
+    }
+
+    private void logProgress(RunSummary run) {
+        if (run.left(Job.State.UNCLAIMED) > 0 && Instant.now().isAfter(logged.plus(PROGRESS))) {
+            logged = Instant.now();
+            LoggerFactory.getLogger(ReconcileCommand.class)
+                    .info("{} jobs wait for their turn, or for twice the slack to pass", run.left(Job.State.UNCLAIMED));
+        }
+    }
+
+    private void print(RunSummary run) {
         String left = Arrays.stream(Job.State.values())
-                .map(state -> run.left(state) + " " + state.name().toLowerCase(Locale.ROOT))
+                .map(state -> run.left(state) + " " + state)
                 .collect(Collectors.joining(", "));
-        return """
-                Read     %d records, with %d reports and %d unreadable
-                Jobs     %d opened, %d closed
-                Emitted  %d repairs
+        output.print(run, """
+                Read     %d records: %d reports, %d failed repairs, %d unreadable; and %d requests
+                Folded   %d reports into open jobs; opened %d jobs and closed %d
+                Emitted  %s
                 Left     %s
                 """.formatted(
-                        run.read(), run.reports(), run.deadLetters(), run.opened(), run.closed(), run.emitted(), left);
+                        run.read(),
+                        run.reports(),
+                        run.failed(),
+                        run.deadLetters(),
+                        run.requests(),
+                        run.folded(),
+                        run.opened(),
+                        run.closed(),
+                        dryRun
+                                ? "nothing, as this is a dry run; a real one would emit " + run.emitted() + " repairs"
+                                : run.emitted() + " repairs",
+                        left));
     }
 }

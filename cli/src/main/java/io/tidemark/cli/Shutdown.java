@@ -3,37 +3,43 @@ package io.tidemark.cli;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntSupplier;
 
-/** Lets a command that runs until it is stopped close what it has opened: a signal interrupts it, and waits for it. */
+/** Lets a long command close what it has opened when a signal comes: the signal interrupts it, and waits for it. */
 final class Shutdown {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
-    private static final CountDownLatch FINISHED = new CountDownLatch(1);
+    private static volatile boolean graceful;
     private static volatile boolean requested;
 
     private Shutdown() {}
 
-    static void interruptOnSignal() {
-        Thread command = Thread.currentThread();
+    /** Runs the process's one command, and exits with its status. */
+    static void exitAfter(IntSupplier command) {
+        Thread main = Thread.currentThread();
+        CountDownLatch finished = new CountDownLatch(1);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            requested = true;
-            if (FINISHED.getCount() > 0) {
-                command.interrupt();
-            }
-            try {
-                FINISHED.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
+            if (graceful && finished.getCount() > 0) {
+                requested = true;
+                main.interrupt();
+                try {
+                    finished.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+                } catch (InterruptedException e) {
+                    Thread.currentThread().interrupt();
+                }
             }
         }));
+        int status = command.getAsInt();
+        System.out.flush();
+        finished.countDown();
+        System.exit(status);
+    }
+
+    /** Asks for the interrupt. Without this a signal ends the command at once. */
+    static void interruptOnSignal() {
+        graceful = true;
     }
 
     static boolean isRequested() {
         return requested;
-    }
-
-    static void exit(int status) {
-        System.out.flush();
-        FINISHED.countDown();
-        System.exit(status);
     }
 }

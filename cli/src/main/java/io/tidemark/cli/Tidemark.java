@@ -3,11 +3,16 @@ package io.tidemark.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidemark.config.SettingsException;
+import io.tidemark.config.SettingsLoader;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.reconciler.EntityList;
 import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,7 +29,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
             SandboxCommand.class,
             UpdateCommand.class,
             ReconcileCommand.class,
+            RepairsCommand.class,
             ApplyCommand.class,
+            DrillCommand.class,
             MungeCommand.class,
             DiffCommand.class,
             SettingsCommand.class,
@@ -58,7 +65,7 @@ public final class Tidemark {
     }
 
     public static void main(String[] arguments) {
-        Shutdown.exit(commandLine().execute(arguments));
+        Shutdown.exitAfter(() -> commandLine().execute(arguments));
     }
 
     static CommandLine commandLine() {
@@ -67,17 +74,21 @@ public final class Tidemark {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(System.out, true, UTF_8))
-                .registerConverter(EntityId.class, Tidemark::entityId)
+                .registerConverter(EntityId.class, converter(EntityList::one))
+                .registerConverter(Duration.class, converter(SettingsLoader::duration))
+                .registerConverter(Instant.class, converter(SettingsLoader::time))
                 .setParameterExceptionHandler((failure, arguments) -> misused(failure, arguments.length == 0))
                 .setExecutionExceptionHandler((failure, command, parsed) -> root.failed(failure, command.getErr()));
     }
 
-    private static EntityId entityId(String text) {
-        try {
-            return EntityId.parse(text);
-        } catch (BadInputException e) {
-            throw new CommandLine.TypeConversionException(e.getMessage());
-        }
+    private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> parser) {
+        return text -> {
+            try {
+                return parser.apply(text);
+            } catch (BadInputException | SettingsException e) {
+                throw new CommandLine.TypeConversionException(e.getMessage());
+            }
+        };
     }
 
     private static int misused(ParameterException failure, boolean noArguments) {

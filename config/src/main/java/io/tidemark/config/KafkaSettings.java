@@ -18,6 +18,13 @@ public record KafkaSettings(
                 min = "1s")
         Duration timeout,
 
+        @Setting(
+                value =
+                        "How long one of Tidemark's transactions may stay open. None waits for a checkpoint, so this only bounds how long a crashed writer holds up readers.",
+                byDefault = "1min",
+                min = "1s")
+        Duration transactionTimeout,
+
         Tls tls,
         Sasl sasl,
 

@@ -26,7 +26,8 @@ public record Settings(
         UpdaterSettings updater,
         CheckpointSettings checkpoints,
         RepairSettings repairs,
-        SparqlSettings sparql)
+        SparqlSettings sparql,
+        MetricsSettings metrics)
         implements Serializable {
 
     public Settings {

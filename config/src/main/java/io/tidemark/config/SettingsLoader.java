@@ -5,6 +5,8 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -48,6 +50,16 @@ public final class SettingsLoader {
             loader.take(new SettingsFile.Entry(override.substring(0, equals), override.substring(equals + 1), "--set"));
         }
         return (Settings) loader.build("", Settings.class);
+    }
+
+    /** Reads a duration as settings spell it, for command-line options. */
+    public static Duration duration(String text) {
+        return (Duration) Values.parse("it", Duration.class, text);
+    }
+
+    /** Reads a time as settings spell it, for command-line options. */
+    public static Instant time(String text) {
+        return (Instant) Values.parse("it", Instant.class, text);
     }
 
     /** Notes one value, and returns the one that it replaces. */

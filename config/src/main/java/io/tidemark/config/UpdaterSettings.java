@@ -51,8 +51,8 @@ public record UpdaterSettings(
                 min = "0")
         int uiPort,
 
-        @Setting("The port of Flink's Prometheus reporter, which listens on every interface. Off unless set.") @Nullable
-        Integer metricsPort)
+        @Setting(value = "The longest wait before the job restarts after a failure.", byDefault = "15s", min = "10ms")
+        Duration maxRestartDelay)
         implements Serializable {
 
     /** The number of Flink key groups. Stored state depends on it. */
@@ -62,8 +62,5 @@ public record UpdaterSettings(
         SettingsException.check(
                 parallelism <= MAX_PARALLELISM, "updater.parallelism must be at most " + MAX_PARALLELISM);
         SettingsException.check(uiPort <= 65_535, "updater.ui-port must be at most 65535");
-        SettingsException.check(
-                metricsPort == null || (metricsPort > 0 && metricsPort <= 65_535),
-                "updater.metrics-port must be from 1 to 65535");
     }
 }

@@ -62,32 +62,35 @@ final class Values {
     private Values() {}
 
     static String typeName(Declaration declaration) {
-        return declaration.isMap() ? "map" : type(declaration).name();
+        return declaration.isMap() ? "map" : type(declaration.type()).name();
     }
 
     static Object parse(Declaration declaration, String text) {
-        Type type = type(declaration);
-        Object value;
-        try {
-            value = type.parser().apply(declaration.type() == Secret.class ? text : text.strip());
-        } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
-            // An address may carry a password.
-            String found = declaration.type() == URI.class ? text.replaceFirst("(://)?[^/]*@", "$1...@") : text;
-            throw new SettingsException(declaration.key() + " must be " + type.wanted() + ", not '" + found + "'");
-        }
+        Object value = parse(declaration.key(), declaration.type(), text);
         String min = declaration.setting().min();
-        if (!min.isEmpty() && magnitude(value) < magnitude(type.parser().apply(min))) {
+        if (!min.isEmpty() && magnitude(value) < magnitude(parse(declaration.key(), declaration.type(), min))) {
             throw new SettingsException(declaration.key() + " must be at least " + min + ", not " + text);
         }
         return value;
     }
 
-    private static Type type(Declaration declaration) {
-        if (!declaration.type().isEnum()) {
-            return requireNonNull(TYPES.get(declaration.type()), declaration.key());
+    static Object parse(String name, Class<?> wanted, String text) {
+        Type type = type(wanted);
+        try {
+            return type.parser().apply(wanted == Secret.class ? text : text.strip());
+        } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+            // An address may carry a password.
+            String found = wanted == URI.class ? text.replaceFirst("(://)?[^/]*@", "$1...@") : text;
+            throw new SettingsException(name + " must be " + type.wanted() + ", not '" + found + "'");
+        }
+    }
+
+    private static Type type(Class<?> wanted) {
+        if (!wanted.isEnum()) {
+            return requireNonNull(TYPES.get(wanted), wanted.getName());
         }
         Map<String, Object> choices = new LinkedHashMap<>();
-        for (Object constant : declaration.type().getEnumConstants()) {
+        for (Object constant : wanted.getEnumConstants()) {
             choices.put(kebab(constant.toString()), constant);
         }
         String names = String.join(", ", choices.keySet());

@@ -6,7 +6,6 @@ import io.tidemark.config.KafkaSettings;
 import io.tidemark.config.SettingsException;
 import io.tidemark.model.TidemarkException;
 import java.io.Serializable;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -27,9 +26,6 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** The only place where Kafka clients are configured, so that TLS and SASL reach every one of them. */
 public record Kafka(KafkaSettings settings) implements Serializable {
-    /** How long one of our transactions may stay open. None outlives the call that began it, unless its process dies. */
-    public static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(1);
-
     /** Reads only committed records, and fails instead of skipping when its offset has expired. */
     public Properties consumerProperties() {
         return properties(

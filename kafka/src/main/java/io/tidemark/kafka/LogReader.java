@@ -24,8 +24,7 @@ import org.apache.kafka.common.TopicPartition;
 /** Reads stretches of partitions whose bounds are known, as batch work needs. */
 public final class LogReader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(20);
-    /** Long enough for a dead writer's open transaction to time out. */
-    private static final Duration PATIENCE = Kafka.TRANSACTION_TIMEOUT.plusSeconds(30);
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final Kafka kafka;
     private final Admin admin;
@@ -110,7 +109,8 @@ public final class LogReader implements AutoCloseable {
             if (consumer.position(partition) > position) {
                 position = consumer.position(partition);
                 moved = Instant.now();
-            } else if (Instant.now().isAfter(moved.plus(PATIENCE))) {
+            } else if (Instant.now()
+                    .isAfter(moved.plus(kafka.settings().transactionTimeout()).plus(PATIENCE))) {
                 throw new TidemarkException("Reading " + partition + " is stuck at offset " + position
                         + ": Kafka is down, or a transaction on that topic stays open.");
             }

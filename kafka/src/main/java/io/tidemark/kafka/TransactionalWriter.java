@@ -25,7 +25,7 @@ public final class TransactionalWriter implements AutoCloseable {
                 ProducerConfig.TRANSACTIONAL_ID_CONFIG,
                 deployment.topicPrefix() + deployment.name() + "." + role,
                 ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
-                Long.toString(Kafka.TRANSACTION_TIMEOUT.toMillis())));
+                Long.toString(kafka.settings().transactionTimeout().toMillis())));
         try {
             producer.initTransactions();
         } catch (KafkaException e) {

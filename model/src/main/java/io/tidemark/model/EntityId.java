@@ -4,7 +4,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The id of an entity that has a page of its own, such as {@code Q42}. */
-public record EntityId(EntityKind kind, long number) {
+public record EntityId(EntityKind kind, long number) implements Comparable<EntityId> {
     private static final Pattern SHAPE = Pattern.compile("[QPLMqplm][1-9][0-9]{0,14}");
     private static final int NUMBER_BITS = 56;
 
@@ -34,5 +34,10 @@ public record EntityId(EntityKind kind, long number) {
     @Override
     public String toString() {
         return kind.letter() + Long.toString(number);
+    }
+
+    @Override
+    public int compareTo(EntityId other) {
+        return Long.compare(key(), other.key());
     }
 }

@@ -3,6 +3,10 @@ package io.tidemark.reconciler;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.report.Report;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
 
 /**
  * An entity's open repair.
@@ -19,24 +23,50 @@ public record Job(
         UNCLAIMED,
         CLAIMED,
         DELAYED,
-        ABANDONED
+        ABANDONED;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     /**
      * Why the job is there.
      *
-     * @param reason the newest report's
      * @param oldest when the oldest report that no repair has covered was emitted
+     * @param recent the newest few, newest first
      */
-    public record Reports(long count, String reason, Instant oldest, Instant newest) {
+    public record Reports(long count, Instant oldest, List<Report> recent) {
+        private static final int KEPT = 3;
+
+        static Reports of(Report report) {
+            return new Reports(1, report.emitted(), List.of(report));
+        }
+
+        public Instant newest() {
+            return recent.get(0).emitted();
+        }
+
         Reports and(Report report) {
-            boolean isNewest = report.emitted().isAfter(newest);
+            List<Report> sorted = new ArrayList<>(recent);
+            sorted.add(report);
+            sorted.sort(Comparator.comparing(Report::emitted).reversed());
             return new Reports(
                     count + 1,
-                    isNewest ? report.reason() : reason,
                     report.emitted().isBefore(oldest) ? report.emitted() : oldest,
-                    isNewest ? report.emitted() : newest);
+                    List.copyOf(sorted.subList(0, Math.min(KEPT, sorted.size()))));
         }
+
+        /** The same reports once a repair has covered the older ones. */
+        Reports partlyCovered() {
+            return new Reports(count, newest(), recent);
+        }
+    }
+
+    /** Back in line, with its attempts forgiven. */
+    Job unclaimed(Instant now) {
+        return new Job(entity, reports, State.UNCLAIMED, now, "", 0, lastError);
     }
 
     Job with(Reports newReports) {

@@ -1,25 +1,30 @@
 package io.tidemark.reconciler;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.Channel;
-import io.tidemark.model.Deployment;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Json;
 import io.tidemark.model.Message;
+import io.tidemark.model.report.Report;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 
-/** The records of the repair queue's topic, keyed {@code NAME/ENTITY} and {@code NAME/cursor}. */
-record QueueFormat(Deployment deployment) {
+/** The records of the repair queue's topic, keyed {@code NAME/ENTITY}, {@code NAME/cursor} and {@code NAME/request/ID}. */
+record QueueFormat(String name) {
+    static final String REQUEST = "request/";
+    private static final String REQUEST_SCHEMA = "/tidemark/repair_request/1.0.0";
     static final String CURSOR = "cursor";
     private static final String JOB_SCHEMA = "/tidemark/repair_job/1.0.0";
     private static final String CURSOR_SCHEMA = "/tidemark/repair_cursor/1.0.0";
 
-    /** The entity id or {@link #CURSOR} that a key names, if it is this deployment's. */
+    /** What a key names, if it is this deployment's. */
     Optional<String> subject(String key) {
         String prefix = key("");
         return key.startsWith(prefix) ? Optional.of(key.substring(prefix.length())) : Optional.empty();
@@ -29,20 +34,41 @@ record QueueFormat(Deployment deployment) {
         ObjectNode record = Json.object()
                 .put("$schema", JOB_SCHEMA)
                 .put("item", job.entity().toString())
-                .put("state", job.state().name().toLowerCase(Locale.ROOT))
+                .put("state", job.state().toString())
                 .put("since", Json.time(job.since()))
                 .put("claim", job.claim())
                 .put("attempts", job.attempts())
                 .put("last_error", job.lastError())
                 .put("reports", job.reports().count())
-                .put("reason", job.reports().reason())
-                .put("oldest_report", Json.time(job.reports().oldest()))
-                .put("newest_report", Json.time(job.reports().newest()));
+                .put("oldest_report", Json.time(job.reports().oldest()));
+        ArrayNode recent = record.putArray("recent_reports");
+        job.reports()
+                .recent()
+                .forEach(report -> recent.addObject()
+                        .put("emitted", Json.time(report.emitted()))
+                        .put("reason", report.reason()));
         return Message.of(Channel.REPAIR_QUEUE, key(job.entity().toString()), record);
     }
 
-    Message tombstone(EntityId entity) {
-        return new Message(Channel.REPAIR_QUEUE, key(entity.toString()), null, Map.of());
+    Message tombstone(String subject) {
+        return new Message(Channel.REPAIR_QUEUE, key(subject), null, Map.of());
+    }
+
+    Message write(Request request) {
+        ObjectNode record = Json.object()
+                .put("$schema", REQUEST_SCHEMA)
+                .put("item", request.entity().toString())
+                .put("action", request.action().name().toLowerCase(Locale.ROOT))
+                .put("dt", Json.time(request.time()));
+        return Message.of(Channel.REPAIR_QUEUE, key(REQUEST + UUID.randomUUID()), record);
+    }
+
+    static Request readRequest(byte[] value) {
+        Json record = read(value, REQUEST_SCHEMA);
+        return new Request(
+                EntityId.parse(record.text("item")),
+                record.choice(Request.Action.class, "action"),
+                record.instant("dt"));
     }
 
     Message write(Cursor cursor) {
@@ -54,13 +80,13 @@ record QueueFormat(Deployment deployment) {
 
     static Job readJob(byte[] value) {
         Json record = read(value, JOB_SCHEMA);
+        EntityId entity = EntityId.parse(record.text("item"));
+        List<Report> recent = record.children("recent_reports").stream()
+                .map(report -> new Report(entity, report.text("reason").intern(), report.instant("emitted")))
+                .toList();
         return new Job(
-                EntityId.parse(record.text("item")),
-                new Job.Reports(
-                        record.count("reports"),
-                        record.text("reason"),
-                        record.instant("oldest_report"),
-                        record.instant("newest_report")),
+                entity,
+                new Job.Reports(record.count("reports"), record.instant("oldest_report"), recent),
                 record.choice(Job.State.class, "state"),
                 record.instant("since"),
                 record.text("claim"),
@@ -85,6 +111,6 @@ record QueueFormat(Deployment deployment) {
     }
 
     private String key(String subject) {
-        return deployment.name() + "/" + subject;
+        return name + "/" + subject;
     }
 }

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +44,10 @@ import org.slf4j.LoggerFactory;
  */
 public final class Reconciler implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
-    private static final Duration DRAIN_POLL = Duration.ofMillis(500);
+    private static final Duration DRAIN_POLL = Duration.ofMillis(250);
+    /** An updater that is further behind than this is not waited for. */
+    private static final Duration UPDATER_SILENCE = Duration.ofMinutes(1);
+
     private static final RetryPolicy<Lookup> WHILE_THE_WIKI_LAGS = RetryPolicy.<Lookup>builder()
             .handleIf(failure -> failure instanceof WikiException wiki
                     && wiki.kind() != WikiException.Kind.UNUSABLE
@@ -57,72 +61,121 @@ public final class Reconciler implements AutoCloseable {
                     retry -> LOG.warn("Waiting for the wiki: {}", TidemarkException.reason(retry.getLastException())))
             .build();
 
+    /** The emission times from {@code since} up to but not including {@code until}. */
+    public record Window(Instant since, Instant until) {
+        boolean contains(Instant time) {
+            return !time.isBefore(since) && time.isBefore(until);
+        }
+    }
+
+    /**
+     * How to run.
+     *
+     * @param dryRun to commit nothing and fence nobody
+     * @param skipExpired to go on past side outputs that have expired unread
+     * @param window to fold its reports once more, instead of the new ones
+     */
+    public record Options(
+            boolean dryRun, boolean skipExpired, @Nullable Window window) {
+        public static final Options DEFAULT = new Options(false, false, null);
+    }
+
+    /** Another reconciler has fenced this one, and does its work. */
+    public static final class Superseded extends TidemarkException {
+        Superseded(String name, Throwable cause) {
+            super(
+                    "Another reconciler named " + name
+                            + " has taken over, and does this run's work. Nothing was committed here.",
+                    cause);
+        }
+    }
+
     private final Installation installation;
     private final Deployment deployment;
     private final RepairSettings settings;
     private final RepairRules rules;
-    private final boolean skipExpired;
-    private final TransactionalWriter writer;
+    private final Options options;
+    private final @Nullable TransactionalWriter writer;
     private final LogReader reader;
     private final ProgressLog progress;
     private final WikiClient wiki;
-    private @Nullable RepairQueue loaded;
+    private final RepairQueue queue;
+    private boolean rescanned;
     private boolean moreToDo;
 
-    /** With {@code skipExpired} it goes on past side outputs that have expired unread. */
-    public Reconciler(Installation installation, boolean skipExpired) {
+    public Reconciler(Installation installation, Options options) {
         this.installation = installation;
-        this.skipExpired = skipExpired;
+        this.options = options;
         deployment = installation.deployment();
         settings = installation.settings().repairs();
-        rules = new RepairRules(installation.settings().slack(), settings.maxAttempts(), settings.backoff());
+        rules = RepairRules.of(installation.settings());
         installation.prepareTopics(EnumSet.complementOf(EnumSet.of(Channel.MUTATION)), List.of());
-        writer = new TransactionalWriter(installation.kafka(), deployment, "reconciler");
+        writer = options.dryRun() ? null : new TransactionalWriter(installation.kafka(), deployment, "reconciler");
         reader = new LogReader(installation.kafka());
         progress = new ProgressLog(reader, deployment);
         wiki = new WikiClient(installation.settings().wiki(), installation.site(), 1);
+        queue = new RepairQueue(deployment);
     }
 
     /** Reads what is new, and emits the repairs that are ready and within the limits. */
     public RunSummary run() {
-        if (loaded == null) {
-            loaded = RepairQueue.load(reader, deployment);
-        }
-        RepairQueue queue = loaded;
+        queue.refresh(reader);
         // Read before the receipts, so that all the receipts that it vouches for are seen.
         Optional<Progress> marker = progress.latest();
-        Scan scan = new Scan(reader, deployment, rules, queue, skipExpired);
-        scan.run();
+        Scan scan = scan();
         if (scan.isComplete() && marker.isPresent()) {
             queue.jobs()
                     .forEach(job -> queue.put(rules.expired(job, marker.get().completeThrough(), Instant.now())));
         }
+        int requests = queue.grantRequests(rules);
         List<Message> messages =
-                new ArrayList<>(claim(queue, marker.map(Progress::watermark).orElse(Instant.EPOCH)));
-        RunSummary summary = scan.summary(messages.size());
+                new ArrayList<>(claim(marker.map(Progress::watermark).orElse(Instant.EPOCH)));
+        RunSummary summary = scan.summary(requests, messages.size());
         messages.addAll(scan.deadLetters());
         messages.addAll(queue.takeChanges());
         commit(messages);
-        moreToDo = !scan.isComplete()
-                || (summary.left(Job.State.CLAIMED) < settings.maxClaimed()
-                        && queue.jobs().stream().anyMatch(job -> rules.isDue(job, Instant.now())));
+
+        Instant now = Instant.now();
+        boolean claimsWillEnd = summary.left(Job.State.CLAIMED) < settings.maxClaimed()
+                || marker.filter(last ->
+                                last.completeThrough().plus(UPDATER_SILENCE).isAfter(now))
+                        .isPresent();
+        moreToDo =
+                !scan.isComplete() || (claimsWillEnd && queue.jobs().stream().anyMatch(job -> rules.isDue(job, now)));
         return summary;
     }
 
-    /** Runs until every job that is left waits for the updater, for its back-off or for a person. */
-    public RunSummary drain() throws InterruptedException {
-        RunSummary total = run();
-        if (moreToDo) {
-            LOG.info("Waiting for jobs to become ready, which takes twice the slack after a report");
-        }
-        while (moreToDo) {
+    /** Runs until each job that is left waits for its receipt, its back-off, a person, or an updater that is away. */
+    public RunSummary drain(Consumer<RunSummary> afterEachRun) throws InterruptedException {
+        RunSummary total = RunSummary.NOTHING;
+        while (true) {
+            RunSummary run = run();
+            afterEachRun.accept(run);
+            total = total.plus(run);
+            if (!moreToDo) {
+                return total;
+            }
             Thread.sleep(DRAIN_POLL.toMillis());
-            total = total.plus(run());
         }
-        return total;
     }
 
-    private List<Message> claim(RepairQueue queue, Instant watermark) {
+    private Scan scan() {
+        Scan scan = new Scan(reader, deployment, rules, queue, options.skipExpired());
+        Window window = options.window();
+        if (window == null) {
+            scan.readNew();
+            return scan;
+        }
+        // The receipts go first here: those of earlier repairs must not close what is asked for again.
+        scan.readNewReceipts();
+        if (!rescanned) {
+            scan.rescan(window);
+            rescanned = true;
+        }
+        return scan;
+    }
+
+    private List<Message> claim(Instant watermark) {
         Instant started = Instant.now();
         Duration perRepair = Duration.ofSeconds(1).dividedBy(settings.rate());
         Instant spentUntil = Collections.max(
@@ -180,7 +233,7 @@ public final class Reconciler implements AutoCloseable {
     }
 
     private void commit(List<Message> messages) {
-        if (messages.isEmpty()) {
+        if (writer == null || messages.isEmpty()) {
             return;
         }
         try {
@@ -189,10 +242,7 @@ public final class Reconciler implements AutoCloseable {
             throw e;
         } catch (KafkaException e) {
             if (TransactionalWriter.isFenced(e)) {
-                throw new TidemarkException(
-                        "Another reconciler named " + deployment.name()
-                                + " has taken over, and does this run's work. Nothing was committed here.",
-                        e);
+                throw new Superseded(deployment.name(), e);
             }
             throw installation.kafka().explain(e, "commit the repairs");
         }

@@ -9,33 +9,42 @@ import io.tidemark.model.EntityId;
 import io.tidemark.model.Message;
 import io.tidemark.model.TidemarkException;
 import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** The open repairs and the cursor, as read from their compacted topic, with the changes not yet written back. */
 final class RepairQueue {
     private final QueueFormat format;
+    private final TopicPartition log;
+    private final Map<String, Request> requests = new LinkedHashMap<>();
+    private final List<String> done = new ArrayList<>();
     private final Map<EntityId, Job> jobs = new HashMap<>();
     private final Set<EntityId> changed = new LinkedHashSet<>();
     private Cursor cursor = Cursor.START;
     private boolean cursorChanged;
+    private long readThrough = -1;
 
-    private RepairQueue(QueueFormat format) {
-        this.format = format;
+    RepairQueue(Deployment deployment) {
+        this.format = new QueueFormat(deployment.name());
+        this.log = Records.log(Channel.REPAIR_QUEUE, deployment);
     }
 
-    static RepairQueue load(LogReader reader, Deployment deployment) {
-        RepairQueue queue = new RepairQueue(new QueueFormat(deployment));
-        reader.readAll(Records.log(Channel.REPAIR_QUEUE, deployment), record -> {
+    /** Reads what the topic has gained: all of it at first, and later only requests, since the rest was written here. */
+    void refresh(LogReader reader) {
+        boolean first = readThrough < 0;
+        long end = reader.end(log);
+        reader.read(log, first ? reader.beginning(log) : readThrough, end, record -> {
             try {
-                queue.format.subject(Records.key(record)).ifPresent(subject -> queue.replay(subject, record.value()));
+                format.subject(Records.key(record))
+                        .filter(subject -> first || subject.startsWith(QueueFormat.REQUEST))
+                        .ifPresent(subject -> replay(subject, record.value()));
             } catch (BadInputException e) {
                 throw new TidemarkException(
                         "Cannot read the repair queue at " + Records.position(record) + ": " + e.getMessage()
@@ -43,17 +52,29 @@ final class RepairQueue {
                         e);
             }
         });
-        return queue;
+        readThrough = end;
     }
 
     private void replay(String subject, byte @Nullable [] value) {
         if (subject.equals(QueueFormat.CURSOR)) {
             cursor = value == null ? Cursor.START : QueueFormat.readCursor(value);
-        } else if (value == null) {
-            jobs.remove(EntityId.parse(subject));
+        } else if (subject.startsWith(QueueFormat.REQUEST)) {
+            requests.compute(subject, (unused, old) -> value == null ? null : QueueFormat.readRequest(value));
         } else {
-            jobs.put(EntityId.parse(subject), QueueFormat.readJob(value));
+            jobs.compute(EntityId.parse(subject), (unused, old) -> value == null ? null : QueueFormat.readJob(value));
         }
+    }
+
+    /** Carries out the requests that have been read, in their order, and returns how many there were. */
+    int grantRequests(RepairRules rules) {
+        int granted = requests.size();
+        requests.forEach((subject, request) -> {
+            rules.requested(jobs.get(request.entity()), request)
+                    .ifPresentOrElse(this::put, () -> close(request.entity()));
+            done.add(subject);
+        });
+        requests.clear();
+        return granted;
     }
 
     Optional<Job> job(EntityId entity) {
@@ -65,10 +86,7 @@ final class RepairQueue {
     }
 
     Map<Job.State, Long> countByState() {
-        Map<Job.State, Long> counts = new EnumMap<>(Job.State.class);
-        EnumSet.allOf(Job.State.class).forEach(state -> counts.put(state, 0L));
-        jobs.values().forEach(job -> counts.merge(job.state(), 1L, Long::sum));
-        return counts;
+        return Repairs.countByState(jobs.values());
     }
 
     void put(Job job) {
@@ -78,8 +96,9 @@ final class RepairQueue {
     }
 
     void close(EntityId entity) {
-        jobs.remove(entity);
-        changed.add(entity);
+        if (jobs.remove(entity) != null) {
+            changed.add(entity);
+        }
     }
 
     Cursor cursor() {
@@ -94,12 +113,14 @@ final class RepairQueue {
     /** The records that bring the topic up to date. */
     List<Message> takeChanges() {
         List<Message> messages = new ArrayList<>();
-        changed.forEach(
-                entity -> messages.add(job(entity).map(format::write).orElseGet(() -> format.tombstone(entity))));
+        changed.forEach(entity ->
+                messages.add(job(entity).map(format::write).orElseGet(() -> format.tombstone(entity.toString()))));
+        done.forEach(subject -> messages.add(format.tombstone(subject)));
         if (cursorChanged) {
             messages.add(format.write(cursor));
         }
         changed.clear();
+        done.clear();
         cursorChanged = false;
         return messages;
     }

@@ -1,6 +1,6 @@
 package io.tidemark.reconciler;
 
-import io.tidemark.kafka.Kafka;
+import io.tidemark.config.Settings;
 import io.tidemark.model.report.Report;
 import io.tidemark.model.sequencing.Receipt;
 import java.time.Duration;
@@ -16,20 +16,41 @@ import org.jspecify.annotations.Nullable;
  * <p>Invariants: an entity has at most one job and a job at most one event out; a job closes only on a good receipt for
  * a reading that covers its newest report; without a new report it fails at most {@code maxAttempts} times.
  */
-record RepairRules(Duration slack, int maxAttempts, Duration backoff) {
+record RepairRules(Duration slack, int maxAttempts, Duration backoff, Duration transactionTimeout) {
     private static final Duration LONGEST_BACKOFF = Duration.ofHours(6);
+
+    static RepairRules of(Settings settings) {
+        return new RepairRules(
+                settings.slack(),
+                settings.repairs().maxAttempts(),
+                settings.repairs().backoff(),
+                settings.kafka().transactionTimeout());
+    }
+
+    /** The job after a person's request; nothing if there is none then. */
+    Optional<Job> requested(@Nullable Job job, Request request) {
+        Instant time = request.time();
+        return switch (request.action()) {
+            case ADD ->
+                Optional.of(reported(job, new Report(request.entity(), "added with tidemark repairs", time), time));
+            case RETRY ->
+                Optional.ofNullable(job)
+                        .map(found -> found.state() == Job.State.CLAIMED ? found : found.unclaimed(time));
+            // A report from after the request is news that its sender had not seen.
+            case DROP ->
+                Optional.ofNullable(job)
+                        .filter(found -> found.reports().newest().isAfter(time));
+        };
+    }
 
     Job reported(@Nullable Job job, Report report, Instant now) {
         if (job == null) {
-            Job.Reports first = new Job.Reports(1, report.reason(), report.emitted(), report.emitted());
-            return new Job(report.entity(), first, Job.State.UNCLAIMED, now, "", 0, "");
+            return new Job(report.entity(), Job.Reports.of(report), Job.State.UNCLAIMED, now, "", 0, "");
         }
-        Job.Reports reports = job.reports().and(report);
+        Job more = job.with(job.reports().and(report));
         boolean revives = job.state() == Job.State.ABANDONED
                 && report.emitted().isAfter(job.reports().newest());
-        return revives
-                ? new Job(job.entity(), reports, Job.State.UNCLAIMED, now, "", 0, job.lastError())
-                : job.with(reports);
+        return revives ? more.unclaimed(now) : more;
     }
 
     /** The job after a receipt; nothing if that closes it. */
@@ -41,18 +62,9 @@ record RepairRules(Duration slack, int maxAttempts, Duration backoff) {
         if (!receipt.ticket().repairId().equals(job.claim())) {
             return Optional.of(job);
         }
-        Job.Reports reports = job.reports();
         return Optional.of(
                 switch (receipt.outcome()) {
-                    case DONE ->
-                        new Job(
-                                job.entity(),
-                                new Job.Reports(reports.count(), reports.reason(), reports.newest(), reports.newest()),
-                                Job.State.UNCLAIMED,
-                                now,
-                                "",
-                                0,
-                                job.lastError());
+                    case DONE -> job.with(job.reports().partlyCovered()).unclaimed(now);
                     case FAILED -> failed(job, receipt.error(), now);
                     case SUPERSEDED -> job;
                 });
@@ -64,7 +76,7 @@ record RepairRules(Duration slack, int maxAttempts, Duration backoff) {
      * @param answeredThrough the updater has answered all input written before this, and all its receipts were read
      */
     Job expired(Job job, Instant answeredThrough, Instant now) {
-        Instant surelyWritten = job.since().plus(Kafka.TRANSACTION_TIMEOUT).plus(slack);
+        Instant surelyWritten = job.since().plus(transactionTimeout).plus(slack);
         return job.state() == Job.State.CLAIMED && answeredThrough.isAfter(surelyWritten)
                 ? failed(job, "the updater passed the reconcile event without a receipt for it", now)
                 : job;

@@ -7,23 +7,40 @@ import java.util.Map;
  *
  * @param read records read from the side outputs and the receipts
  * @param reports those of them that asked for a repair
- * @param opened jobs that the reports opened; the other reports were folded into these or into open jobs
+ * @param folded reports for an entity that had a job already
+ * @param opened jobs that the other reports opened
+ * @param requests requests of {@code tidemark repairs} carried out
  * @param emitted reconcile events sent
  * @param closed jobs closed by a receipt
+ * @param failed receipts of repairs that failed
  * @param deadLetters records that could not be read
  * @param left the jobs in the queue afterwards
  */
 public record RunSummary(
-        long read, long reports, long opened, long emitted, long closed, long deadLetters, Map<Job.State, Long> left) {
+        long read,
+        long reports,
+        long folded,
+        long opened,
+        long requests,
+        long emitted,
+        long closed,
+        long failed,
+        long deadLetters,
+        Map<Job.State, Long> left) {
+
+    public static final RunSummary NOTHING = new RunSummary(0, 0, 0, 0, 0, 0, 0, 0, 0, Map.of());
 
     /** This run and a later one, as one. */
     public RunSummary plus(RunSummary later) {
         return new RunSummary(
                 read + later.read,
                 reports + later.reports,
+                folded + later.folded,
                 opened + later.opened,
+                requests + later.requests,
                 emitted + later.emitted,
                 closed + later.closed,
+                failed + later.failed,
                 deadLetters + later.deadLetters,
                 later.left);
     }
@@ -32,8 +49,8 @@ public record RunSummary(
         return left.getOrDefault(state, 0L);
     }
 
-    /** Whether no job is left in any state. */
-    public boolean isQueueEmpty() {
-        return left.values().stream().allMatch(count -> count == 0);
+    /** The jobs left, in any state. */
+    public long leftInAll() {
+        return left.values().stream().mapToLong(Long::longValue).sum();
     }
 }

@@ -11,6 +11,7 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.model.report.Answer;
 import io.tidemark.model.report.Report;
 import io.tidemark.model.report.SideOutputs;
+import io.tidemark.model.sequencing.Receipt;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,6 +40,7 @@ final class Scan {
     private long reports;
     private long opened;
     private long closed;
+    private long failed;
 
     Scan(LogReader reader, Deployment deployment, RepairRules rules, RepairQueue queue, boolean skipExpired) {
         this.reader = reader;
@@ -50,12 +52,40 @@ final class Scan {
     }
 
     /** Every report that was committed before a receipt is folded before it, so that the receipt can cover it. */
-    void run() {
+    void readNew() {
         Map<TopicPartition, Long> receipts = ends(Channel.RECEIPT);
         for (Channel channel : Channel.REPORTS) {
             read(ends(channel), event -> Report.read(channel, event).ifPresent(this::fold));
         }
-        read(receipts, event -> settle(Answer.read(event)));
+        readReceipts(receipts);
+    }
+
+    void readNewReceipts() {
+        readReceipts(ends(Channel.RECEIPT));
+    }
+
+    /** Folds the reports emitted in a window once more, wherever the cursor stands, and leaves the cursor there. */
+    void rescan(Reconciler.Window window) {
+        int earlier = deadLetters.size();
+        for (Channel channel : Channel.REPORTS) {
+            // A report is written after it is emitted, though possibly much later.
+            ends(channel)
+                    .forEach((partition, end) -> reader.read(
+                            partition,
+                            reader.offsetAt(partition, window.since()),
+                            end,
+                            record -> take(
+                                    record,
+                                    event -> Report.read(channel, event)
+                                            .filter(report -> window.contains(report.emitted()))
+                                            .ifPresent(this::fold))));
+        }
+        // They were dead letters the first time, or will be when the cursor gets there.
+        deadLetters.subList(earlier, deadLetters.size()).clear();
+    }
+
+    private void readReceipts(Map<TopicPartition, Long> ends) {
+        read(ends, event -> settle(Answer.read(event)));
         queue.moveCursor(new Cursor(Map.copyOf(offsets), queue.cursor().spentUntil()));
     }
 
@@ -68,8 +98,18 @@ final class Scan {
         return deadLetters;
     }
 
-    RunSummary summary(long emitted) {
-        return new RunSummary(read, reports, opened, emitted, closed, deadLetters.size(), queue.countByState());
+    RunSummary summary(long requests, long emitted) {
+        return new RunSummary(
+                read,
+                reports,
+                reports - opened,
+                opened,
+                requests,
+                emitted,
+                closed,
+                failed,
+                deadLetters.size(),
+                queue.countByState());
     }
 
     private void fold(Report report) {
@@ -82,6 +122,7 @@ final class Scan {
     }
 
     private void settle(Answer answer) {
+        failed += answer.receipt().outcome() == Receipt.Outcome.FAILED ? 1 : 0;
         queue.job(answer.entity())
                 .ifPresent(job -> rules.answered(job, answer.receipt(), now).ifPresentOrElse(queue::put, () -> {
                     queue.close(job.entity());
@@ -124,8 +165,10 @@ final class Scan {
                 handler.accept(event);
             }
         } catch (BadInputException e) {
-            deadLetters.add(new SideOutputs(deployment)
-                    .deadLetter(Records.position(record), record.value(), TidemarkException.reason(e), now));
+            if (isComplete()) {
+                deadLetters.add(new SideOutputs(deployment)
+                        .deadLetter(Records.position(record), record.value(), TidemarkException.reason(e), now));
+            }
         }
     }
 }

@@ -54,7 +54,8 @@ final class Simulation implements Agenda.States, Agenda.Outputs {
     /** The wiki's latest revision over time; 0 while deleted. */
     private final NavigableMap<Long, Long> latest = new TreeMap<>(Map.of(0L, 0L));
 
-    private final RepairRules rules = new RepairRules(SLACK, Integer.MAX_VALUE, Duration.ofSeconds(5));
+    private final RepairRules rules =
+            new RepairRules(SLACK, Integer.MAX_VALUE, Duration.ofSeconds(5), Duration.ofMinutes(1));
     private final Map<EntityId, List<Work>> saved = new HashMap<>();
     private final Deque<Runnable> unread = new ArrayDeque<>();
     private EntityState state = EntityState.UNKNOWN;

@@ -44,15 +44,15 @@ public final class Sandbox implements AutoCloseable {
 
     /** The stage with the default name and topics. */
     public Stage mainStage(WikiContent wiki, String... overrides) throws IOException {
-        return new Stage(this, "tidemark", wiki, List.of(overrides));
+        return new Stage(this, "tidemark", wiki, 1, List.of(overrides));
     }
 
     /** A stage with a name and topics of its own. */
-    public Stage stage(String name, WikiContent wiki, String... overrides) throws IOException {
+    public Stage stage(String name, WikiContent wiki, int inputPartitions, String... overrides) throws IOException {
         List<String> settings = new ArrayList<>(
                 List.of("name=" + name, "topics.prefix=" + name + ".", "topics.input=" + name + ".page_change"));
         settings.addAll(List.of(overrides));
-        return new Stage(this, name, wiki, settings);
+        return new Stage(this, name, wiki, inputPartitions, settings);
     }
 
     public Path folder() {

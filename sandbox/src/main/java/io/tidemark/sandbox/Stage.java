@@ -1,5 +1,7 @@
 package io.tidemark.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.tidemark.config.Settings;
@@ -10,9 +12,12 @@ import io.tidemark.kafka.ProgressLog;
 import io.tidemark.kafka.Records;
 import io.tidemark.kafka.Topics;
 import io.tidemark.model.Channel;
+import io.tidemark.model.EntityId;
 import io.tidemark.model.Json;
 import io.tidemark.model.Message;
+import io.tidemark.model.event.Origin;
 import io.tidemark.model.report.Progress;
+import io.tidemark.model.report.SideOutputs;
 import io.tidemark.rdf.Delta;
 import io.tidemark.rdf.Munger;
 import io.tidemark.rdf.Profile;
@@ -30,6 +35,7 @@ import io.tidemark.store.StoredForm;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -56,7 +62,8 @@ public final class Stage implements AutoCloseable {
     private final Installation installation;
     private final KafkaProducer<byte[], byte[]> producer;
 
-    Stage(Sandbox sandbox, String name, WikiContent content, List<String> overrides) throws IOException {
+    Stage(Sandbox sandbox, String name, WikiContent content, int inputPartitions, List<String> overrides)
+            throws IOException {
         this.content = content;
         wiki = new WikiServer(content);
         sparql = new SparqlServer(sandbox.folder().resolve("fuseki").resolve(name));
@@ -72,7 +79,7 @@ public final class Stage implements AutoCloseable {
                 "sparql.update-url=" + sparql.updateUrl()));
         assignments.addAll(overrides);
         installation = new Installation(settings(), content.site());
-        createTopics(installation.settings().topics().input(), 1);
+        createTopics(installation.settings().topics().input(), inputPartitions);
         installation.prepareTopics(EnumSet.allOf(Channel.class), List.of());
         producer = installation.kafka().producer();
     }
@@ -128,7 +135,8 @@ public final class Stage implements AutoCloseable {
     /** Writes events to the first input topic, and waits until Kafka has them. */
     public void send(List<WikiEvent> events) {
         sendRecords(events.stream()
-                .map(event -> input(event.toJson(content.site())))
+                .map(event -> new ProducerRecord<>(
+                        inputTopic(), Long.toString(event.pageId()).getBytes(UTF_8), event.toJson(content.site())))
                 .toList());
     }
 
@@ -150,6 +158,15 @@ public final class Stage implements AutoCloseable {
                 .toList());
     }
 
+    /** Reports entities, as a consumer that doubts them would. */
+    public void report(List<EntityId> entities, Instant emitted) {
+        SideOutputs sideOutputs = new SideOutputs(installation.deployment());
+        Origin origin = new Origin("sandbox", "sandbox", "sandbox", "sandbox", emitted);
+        sendMessages(entities.stream()
+                .map(entity -> sideOutputs.storeInconsistency(entity, "staged", 0, origin, emitted))
+                .toList());
+    }
+
     /** Drops all that a topic holds, as its retention would. */
     public void expire(String topic) {
         try (LogReader reader = new LogReader(installation.kafka());
@@ -163,7 +180,11 @@ public final class Stage implements AutoCloseable {
 
     /** A record for the first input topic. */
     public ProducerRecord<byte[], byte[]> input(byte @Nullable [] value) {
-        return new ProducerRecord<>(installation.settings().topics().input().get(0), value);
+        return new ProducerRecord<>(inputTopic(), value);
+    }
+
+    public String inputTopic() {
+        return installation.settings().topics().input().get(0);
     }
 
     /** Every committed record of one of our topics. */

@@ -129,6 +129,6 @@ class HistoryConformanceIT {
                 .as("the wiki's triples, the position and the lag triple")
                 .hasSize(expected.size() + 2);
         assertThat(new Audit(stage).brokenLinks()).isEmpty();
-        assertThat(pipeline.repairs().isQueueEmpty()).isTrue();
+        assertThat(pipeline.repairs().leftInAll()).isZero();
     }
 }

@@ -34,6 +34,7 @@ public final class SharedSandbox implements ParameterResolver {
         return sandbox.stage(
                 "test-" + STAGES.incrementAndGet(),
                 wiki,
+                1,
                 Stream.of(QUICK, overrides).flatMap(Arrays::stream).toArray(String[]::new));
     }
 

@@ -5,6 +5,7 @@ import dev.failsafe.RetryPolicy;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.Records;
+import io.tidemark.kafka.Sender;
 import io.tidemark.model.Channel;
 import io.tidemark.model.Message;
 import io.tidemark.model.TidemarkException;
@@ -17,12 +18,10 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,7 +47,7 @@ public final class Applier implements AutoCloseable {
     private final TopicPartition stream;
     private final LogReader reader;
     private final MutationFeed feed;
-    private final KafkaProducer<byte[], byte[]> producer;
+    private final Sender sender;
     private final RetryPolicy<Object> whileTheStoreIsDown;
     private Optional<Position> stored;
     private @Nullable Position position;
@@ -66,7 +65,7 @@ public final class Applier implements AutoCloseable {
         installation.prepareTopics(EnumSet.of(Channel.MUTATION, Channel.INCONSISTENCY, Channel.DEAD_LETTER), List.of());
         reader = new LogReader(installation.kafka());
         feed = new MutationFeed(installation, uris);
-        producer = installation.kafka().producer();
+        sender = new Sender(installation.kafka(), installation.deployment());
         whileTheStoreIsDown = RetryPolicy.builder()
                 .handleIf(failure -> failure instanceof StoreException refusal && refusal.isPassing())
                 .withBackoff(Duration.ofMillis(250), Duration.ofSeconds(15))
@@ -119,7 +118,7 @@ public final class Applier implements AutoCloseable {
             }
         }
         if (idle) {
-            report(batch.rejections());
+            sender.send(batch.rejections());
             return from;
         }
         Planner.Result plan = new Planner(store, uris).plan(batch.changes());
@@ -128,7 +127,7 @@ public final class Applier implements AutoCloseable {
         plan.doubts()
                 .forEach(doubt -> reports.add(sideOutputs.storeInconsistency(
                         doubt.entity(), doubt.problem(), doubt.stored(), doubt.origin(), Instant.now())));
-        report(reports);
+        sender.send(reports);
 
         Instant edited = batch.changes().stream()
                 .map(Change::mutation)
@@ -178,17 +177,11 @@ public final class Applier implements AutoCloseable {
         return start == null ? beginning : reader.offsetAt(stream, start);
     }
 
-    private void report(List<Message> messages) {
-        List<Future<?>> sent = new ArrayList<>();
-        messages.forEach(message -> sent.add(producer.send(Records.of(message, installation.deployment()))));
-        sent.forEach(each -> installation.kafka().await(each, "queue a repair"));
-    }
-
     @Override
     public void close() {
         try (reader;
                 feed) {
-            producer.close(Duration.ZERO);
+            sender.close();
         }
     }
 }

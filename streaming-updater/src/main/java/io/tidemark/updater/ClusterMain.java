@@ -18,7 +18,7 @@ public final class ClusterMain {
         StreamExecutionEnvironment flink = StreamExecutionEnvironment.getExecutionEnvironment();
         checkS3(settings.checkpoints(), flink.getConfiguration());
         flink.configure(FlinkOptions.ofJob(settings));
-        flink.execute(UpdaterJob.graph(flink, UpdaterJob.prepare(settings)));
+        flink.execute(UpdaterJob.graph(flink, UpdaterJob.prepare(settings), UpdaterJob::throughOutbox));
     }
 
     /** A cluster that ignored the S3 settings would run with the plugin's own timeout, which for Presto is 5 s. */

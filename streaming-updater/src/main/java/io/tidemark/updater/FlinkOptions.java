@@ -4,6 +4,8 @@ import io.tidemark.config.CheckpointSettings;
 import io.tidemark.config.Settings;
 import io.tidemark.config.UpdaterSettings;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -22,6 +24,7 @@ public final class FlinkOptions {
     /** What the job sets for itself, wherever it runs. */
     public static Configuration ofJob(Settings settings) {
         CheckpointSettings checkpoints = settings.checkpoints();
+        Duration restartDelay = settings.updater().maxRestartDelay();
         Configuration flink = new Configuration()
                 .set(PipelineOptions.NAME, settings.name())
                 .set(PipelineOptions.MAX_PARALLELISM, UpdaterSettings.MAX_PARALLELISM)
@@ -46,7 +49,10 @@ public final class FlinkOptions {
                 // Small state rides in the metadata file, which saves S3 requests.
                 .set(CheckpointingOptions.FS_SMALL_FILE_THRESHOLD, MemorySize.parse("128kb"))
                 .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")
-                .set(RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF, Duration.ofSeconds(15))
+                .set(RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF, restartDelay)
+                .set(
+                        RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_INITIAL_BACKOFF,
+                        Collections.min(List.of(restartDelay, Duration.ofSeconds(1))))
                 .set(
                         RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_RESET_BACKOFF_THRESHOLD,
                         Duration.ofMinutes(5));

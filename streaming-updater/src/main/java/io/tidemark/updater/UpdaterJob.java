@@ -16,6 +16,7 @@ import io.tidemark.wiki.Sites;
 import java.util.EnumSet;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
@@ -47,7 +48,18 @@ public final class UpdaterJob {
         return installation;
     }
 
-    public static StreamGraph graph(StreamExecutionEnvironment flink, Installation installation) {
+    /** How the job's output reaches Kafka. Drills swap the outbox for faulty ways, to show that they can fail. */
+    public interface Delivery {
+        void attach(DataStream<Outgoing> output, Installation installation);
+    }
+
+    public static void throughOutbox(DataStream<Outgoing> output, Installation installation) {
+        output.transform("outbox", Types.VOID, new OutboxOperator(installation))
+                .uid("outbox")
+                .setParallelism(1);
+    }
+
+    public static StreamGraph graph(StreamExecutionEnvironment flink, Installation installation, Delivery delivery) {
         Settings settings = installation.settings();
         SingleOutputStreamOperator<Arrival> arrivals = flink.fromSource(
                         new PacedSource(installation),
@@ -59,14 +71,13 @@ public final class UpdaterJob {
                 .transform("intake", new ArrivalFormat().typeInformation(), new IntakeOperator(settings))
                 .uid("intake")
                 .setParallelism(1);
-        arrivals.keyBy(arrival -> arrival.event().entity().key(), Types.LONG)
+        DataStream<Outgoing> output = arrivals.keyBy(
+                        arrival -> arrival.event().entity().key(), Types.LONG)
                 .transform("entities", new Outgoing.Format().typeInformation(), new EntityOperator(installation))
                 .uid("entities")
                 .setParallelism(settings.updater().parallelism())
-                .union(arrivals.getSideOutput(IntakeOperator.TO_OUTBOX))
-                .transform("outbox", Types.VOID, new OutboxOperator(installation))
-                .uid("outbox")
-                .setParallelism(1);
+                .union(arrivals.getSideOutput(IntakeOperator.TO_OUTBOX));
+        delivery.attach(output, installation);
         return flink.getStreamGraph();
     }
 }

@@ -12,6 +12,7 @@ import java.util.Optional;
  * @param emitted when the doubt arose; only a later reading of the wiki can lift it
  */
 public record Report(EntityId entity, String reason, Instant emitted) {
+    private static final int REASON_CHARACTERS = 300;
     static final String INCONSISTENCY_SCHEMA = "/rdf_streaming_updater/state_inconsistency/1.1.0";
 
     /** Reads a record of one of {@link Channel#REPORTS}. A late event that was settled is no report. */
@@ -20,12 +21,15 @@ public record Report(EntityId entity, String reason, Instant emitted) {
             return Optional.empty();
         }
         String reason = switch (channel) {
-            case LATE -> "late " + event.text("action_type");
+            case LATE -> ("late " + event.text("action_type")).intern();
             case INCONSISTENCY -> event.text("inconsistency");
             case FETCH_FAILURE -> "fetch failed: " + event.text("exception_msg");
             case MUTATION, RECONCILE, RECEIPT, REPAIR_QUEUE, PROGRESS, DEAD_LETTER ->
                 throw new IllegalArgumentException(channel + " carries no reports");
         };
-        return Optional.of(new Report(EntityId.parse(event.text("item")), reason, event.instant("meta", "dt")));
+        return Optional.of(new Report(
+                EntityId.parse(event.text("item")),
+                reason.substring(0, Math.min(reason.length(), REASON_CHARACTERS)),
+                event.instant("meta", "dt")));
     }
 }

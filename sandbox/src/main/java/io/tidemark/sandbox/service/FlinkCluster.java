@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class FlinkCluster implements AutoCloseable {
     private static final Pattern FLINK_JARS = Pattern.compile(
             "(flink-(?!connector-kafka)|slf4j-|frocksdbjni|kryo|minlog|reflectasm|objenesis|javassist|jsr305|lz4-java|snappy-java"
-                    + "|async-profiler|commons-(lang3|text|io|cli|math3|collections|compress)-).*jar");
+                    + "|snakeyaml-engine|async-profiler|commons-(lang3|text|io|cli|math3|collections|compress)-).*jar");
 
     private final Path folder;
     private final URI rest;
@@ -100,9 +100,13 @@ public final class FlinkCluster implements AutoCloseable {
         taskManager = launchTaskManager();
     }
 
-    public void checkRunning() {
+    public void checkRunning() throws IOException {
         if (!jobManager.isAlive()) {
-            throw new TidemarkException("The JobManager has exited; its log is " + folder.resolve("jobmanager.log"));
+            String cause = Files.readAllLines(folder.resolve("jobmanager.log")).stream()
+                    .filter(line -> line.matches("(Caused by|Exception|Error)\\b.*"))
+                    .reduce((earlier, later) -> later)
+                    .orElse("its log names no cause");
+            throw new TidemarkException("The JobManager has exited: " + cause);
         }
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -14,10 +15,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,7 +35,9 @@ public final class StallingProxy implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final List<Abandoned> abandoned = new CopyOnWriteArrayList<>();
-    private volatile CountDownLatch flowing = new CountDownLatch(0);
+    private volatile boolean stalled;
+    private volatile boolean deaf;
+    private volatile Predicate<String> lastHeard = request -> false;
 
     public StallingProxy(URI target) throws IOException {
         this.target = target;
@@ -47,12 +51,21 @@ public final class StallingProxy implements AutoCloseable {
 
     /** From now on requests are held back. */
     public void stall() {
-        flowing = new CountDownLatch(1);
+        stalled = true;
+    }
+
+    /** Lets the next request whose first line matches reach the server, and then stalls for good, answers included. */
+    public void dieAfter(Predicate<String> requestLine) {
+        lastHeard = requestLine;
+    }
+
+    public boolean isDead() {
+        return deaf;
     }
 
     /** Passes on what was held back, for the clients that are still waiting. */
     public void resume() {
-        flowing.countDown();
+        stalled = false;
     }
 
     public List<Abandoned> abandoned() {
@@ -73,18 +86,41 @@ public final class StallingProxy implements AutoCloseable {
                 socket.setTcpNoDelay(true);
                 sockets.add(socket);
             }
+            AtomicBoolean fatal = new AtomicBoolean();
             threads.execute(() -> quietly(() -> {
                 try (client) {
-                    server.getInputStream().transferTo(client.getOutputStream());
+                    answer(server, client, fatal);
                 }
             }));
-            forward(client, server.getOutputStream());
+            forward(client, server.getOutputStream(), fatal);
         } finally {
             sockets.removeIf(Socket::isClosed);
         }
     }
 
-    private void forward(Socket client, OutputStream server) throws IOException {
+    private void answer(Socket server, Socket client, AtomicBoolean fatal) throws IOException {
+        byte[] buffer = new byte[65_536];
+        InputStream answers = server.getInputStream();
+        for (int count = answers.read(buffer); count >= 0; count = answers.read(buffer)) {
+            // An interim answer only asks for the request's body.
+            if (fatal.get() && !firstLine(buffer, count).startsWith("HTTP/1.1 100")) {
+                stalled = true;
+                deaf = true;
+            }
+            if (!deaf) {
+                client.getOutputStream().write(buffer, 0, count);
+            }
+        }
+    }
+
+    private static String firstLine(byte[] bytes, int length) {
+        return new String(bytes, 0, Math.min(length, 1024), ISO_8859_1)
+                .lines()
+                .findFirst()
+                .orElse("");
+    }
+
+    private void forward(Socket client, OutputStream server, AtomicBoolean fatal) throws IOException {
         ByteArrayOutputStream held = new ByteArrayOutputStream();
         byte[] buffer = new byte[65_536];
         Instant since = Instant.now();
@@ -94,14 +130,17 @@ public final class StallingProxy implements AutoCloseable {
                 since = Instant.now();
             }
             held.write(buffer, 0, count);
-            if (flowing.getCount() == 0) {
+            if (lastHeard.test(firstLine(buffer, count))) {
+                fatal.set(true);
+            }
+            if (!stalled) {
                 held.writeTo(server);
                 held.reset();
             }
         }
         if (held.size() > 0) {
-            abandoned.add(new Abandoned(
-                    held.toString(ISO_8859_1).lines().findFirst().orElse(""), Duration.between(since, Instant.now())));
+            abandoned.add(
+                    new Abandoned(firstLine(held.toByteArray(), held.size()), Duration.between(since, Instant.now())));
         }
     }
 

@@ -62,6 +62,10 @@ public final class EmbeddedUpdater implements AutoCloseable {
     }
 
     public static EmbeddedUpdater start(Settings settings) throws Exception {
+        return start(settings, UpdaterJob::throughOutbox);
+    }
+
+    public static EmbeddedUpdater start(Settings settings, UpdaterJob.Delivery delivery) throws Exception {
         Installation installation = UpdaterJob.prepare(settings);
         CheckpointStore checkpoints = new CheckpointStore(settings.checkpoints());
         MiniCluster cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
@@ -72,7 +76,7 @@ public final class EmbeddedUpdater implements AutoCloseable {
         try {
             SavepointRestoreSettings restore = restorePoint(installation, checkpoints);
             JobGraph graph = UpdaterJob.graph(
-                            new StreamExecutionEnvironment(FlinkOptions.ofJob(settings)), installation)
+                            new StreamExecutionEnvironment(FlinkOptions.ofJob(settings)), installation, delivery)
                     .getJobGraph(EmbeddedUpdater.class.getClassLoader(), checkpoints.nextRun());
             graph.setSavepointRestoreSettings(restore);
             startCluster(cluster, settings);
@@ -148,13 +152,13 @@ public final class EmbeddedUpdater implements AutoCloseable {
                 .set(WebOptions.SUBMIT_ENABLE, false)
                 .set(MetricOptions.METRIC_FETCHER_UPDATE_INTERVAL, Duration.ofSeconds(1))
                 .set(SecurityOptions.DELEGATION_TOKENS_ENABLED, false);
-        if (settings.updater().metricsPort() != null) {
+        if (settings.metrics().updaterPort() != null) {
             flink.setString(
                     "metrics.reporter.prometheus.factory.class",
                     "org.apache.flink.metrics.prometheus.PrometheusReporterFactory");
             flink.setString(
                     "metrics.reporter.prometheus.port",
-                    settings.updater().metricsPort().toString());
+                    settings.metrics().updaterPort().toString());
         }
         return flink;
     }

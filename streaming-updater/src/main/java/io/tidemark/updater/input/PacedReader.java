@@ -3,11 +3,14 @@ package io.tidemark.updater.input;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.kafka.Installation;
+import io.tidemark.kafka.LogReader;
+import io.tidemark.kafka.ProgressLog;
 import io.tidemark.model.report.Progress;
 import io.tidemark.updater.outbox.Refusals;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.source.ReaderOutput;
@@ -29,6 +32,8 @@ final class PacedReader implements SourceReader<Input, KafkaPartitionSplit> {
     /** A dead letter weighs on the outbox as one event does for each this many bytes. */
     private static final int BYTES_PER_EVENT = 1024;
 
+    private static final int LONGEST_SETTLING_SECONDS = 10;
+
     private final SourceReader<ConsumerRecord<byte[], byte[]>, KafkaPartitionSplit> kafka;
     private final RecordParser parser;
     private final Valve valve;
@@ -37,12 +42,14 @@ final class PacedReader implements SourceReader<Input, KafkaPartitionSplit> {
     private final MultipleFuturesAvailabilityHelper availability = new MultipleFuturesAvailabilityHelper(2);
     private final Forwarder forwarder = new Forwarder();
     private volatile CompletableFuture<Void> newsCame = new CompletableFuture<>();
-    private @Nullable Progress marker;
+    private final Installation installation;
+    private long lastCheckpoint;
 
     PacedReader(
             Installation installation,
             SourceReader<ConsumerRecord<byte[], byte[]>, KafkaPartitionSplit> kafka,
             MetricGroup metrics) {
+        this.installation = installation;
         this.kafka = kafka;
         this.parser = new RecordParser(installation, metrics);
         this.valve = new Valve(installation.settings().updater().maxPending());
@@ -62,7 +69,7 @@ final class PacedReader implements SourceReader<Input, KafkaPartitionSplit> {
     public InputStatus pollNext(ReaderOutput<Input> output) throws Exception {
         Lookout.Sighting sighting = news.getAndSet(null);
         if (sighting != null) {
-            marker = sighting.marker().orElse(null);
+
             sighting.marker().ifPresent(valve::committed);
             output.collect(sighting.caughtUp());
         }
@@ -79,7 +86,24 @@ final class PacedReader implements SourceReader<Input, KafkaPartitionSplit> {
                 throw e;
             }
             throw new SuppressRestartsException(
-                    Refusals.expiredOffsets(expired.get().offsetOutOfRangePartitions(), marker));
+                    Refusals.expiredOffsets(expired.get().offsetOutOfRangePartitions(), finalMarker()));
+        }
+    }
+
+    /** The marker that the job will stop at. While this thread waits no checkpoint starts, but one may be under way. */
+    private @Nullable Progress finalMarker() throws InterruptedException {
+        try (LogReader reader = new LogReader(installation.kafka())) {
+            ProgressLog log = new ProgressLog(reader, installation.deployment());
+            Optional<Progress> marker = log.latest();
+            for (int seconds = 0; seconds < LONGEST_SETTLING_SECONDS; seconds++) {
+                Optional<Progress> earlier = marker;
+                TimeUnit.SECONDS.sleep(1);
+                marker = log.latest();
+                if (marker.equals(earlier) && marker.map(Progress::checkpoint).orElse(0L) >= lastCheckpoint) {
+                    break;
+                }
+            }
+            return marker.orElse(null);
         }
     }
 
@@ -108,6 +132,7 @@ final class PacedReader implements SourceReader<Input, KafkaPartitionSplit> {
     /** Saves positions past trailing transaction markers, whose expiry would otherwise look like lost input. */
     @Override
     public List<KafkaPartitionSplit> snapshotState(long checkpointId) {
+        lastCheckpoint = checkpointId;
         valve.checkpoint(checkpointId);
         return kafka.snapshotState(checkpointId).stream()
                 .map(split -> new KafkaPartitionSplit(

@@ -1,18 +1,11 @@
 package io.tidemark.updater.outbox;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tidemark.model.Message;
 import io.tidemark.model.report.Progress;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +26,7 @@ final class Outbox {
     /** The last parcel committed, if any, and then all that are not. */
     private final List<Parcel> parcels;
 
-    private final Map<Integer, Outgoing.Tally> tallies = new HashMap<>();
+    private final Tallies tallies = new Tallies();
     private List<Message> unsealed = new ArrayList<>();
 
     private Outbox(List<Parcel> parcels) {
@@ -76,23 +69,15 @@ final class Outbox {
         if (outgoing instanceof Outgoing.Messages messages) {
             unsealed.addAll(messages.messages());
         } else if (outgoing instanceof Outgoing.Tally tally) {
-            tallies.put(tally.sender(), tally);
+            tallies.add(tally);
         }
     }
 
     /** Closes a parcel at a checkpoint's barrier. An empty one still tells how far the job has got. */
     void seal(long checkpoint, Instant now) {
-        Outgoing.Tally intake = requireNonNull(tallies.get(Outgoing.Tally.INTAKE), "Barriers must be aligned");
-        Progress marker = new Progress(
-                parcels.isEmpty() ? 1 : parcels.get(parcels.size() - 1).marker().number() + 1,
-                UUID.randomUUID().toString(),
-                checkpoint,
-                now,
-                intake.watermark(),
-                Collections.min(tallies.values(), Comparator.comparing(Outgoing.Tally::completeThrough))
-                        .completeThrough(),
-                tallies.values().stream().mapToLong(Outgoing.Tally::pending).sum());
-        parcels.add(new Parcel(marker, unsealed, false));
+        long number =
+                parcels.isEmpty() ? 1 : parcels.get(parcels.size() - 1).marker().number() + 1;
+        parcels.add(new Parcel(tallies.marker(number, checkpoint, now), unsealed, false));
         unsealed = new ArrayList<>();
     }
 

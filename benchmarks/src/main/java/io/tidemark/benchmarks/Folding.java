@@ -1,0 +1,93 @@
+package io.tidemark.benchmarks;
+
+import io.tidemark.config.Settings;
+import io.tidemark.config.SettingsLoader;
+import io.tidemark.kafka.Installation;
+import io.tidemark.model.Json;
+import io.tidemark.model.Message;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.reconciler.Reconciler;
+import io.tidemark.reconciler.RunSummary;
+import io.tidemark.sandbox.Sandbox;
+import io.tidemark.sandbox.Stage;
+import io.tidemark.sandbox.service.Jvm;
+import io.tidemark.sandbox.wiki.SimulatedWiki;
+import io.tidemark.wiki.Sites;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The reconciler folding millions of reports, in a process of its own with a small heap. */
+public final class Folding {
+    private static final int RECORDS = 2_000_000;
+    private static final double MEGABYTE = 1 << 20;
+
+    private record Run(double seconds, double liveMegabytes) {}
+
+    private Folding() {}
+
+    static List<Figure> measure(Path folder) throws Exception {
+        try (Sandbox sandbox = new Sandbox(folder)) {
+            Run usual = fold(sandbox, RECORDS);
+            Run tenfold = fold(sandbox, 10 * RECORDS);
+            return List.of(
+                    new Figure(
+                            "2 million reports to 86,000 jobs, 256 MB heap",
+                            usual.seconds(),
+                            "s",
+                            30.0,
+                            "the whole process; %.0f MB live at its end".formatted(usual.liveMegabytes())),
+                    new Figure(
+                            "Live heap for ten times the reports",
+                            tenfold.liveMegabytes() / usual.liveMegabytes(),
+                            "times",
+                            1.05,
+                            "%.0f MB, in %.0f s with the same 256 MB"
+                                    .formatted(tenfold.liveMegabytes(), tenfold.seconds())));
+        }
+    }
+
+    private static Run fold(Sandbox sandbox, int records) throws Exception {
+        try (Stage stage = sandbox.stage("fold-" + records, new SimulatedWiki(), 1)) {
+            List<Message> reports = Outage.reports(stage.installation().deployment());
+            for (int left = records; left > 0; left -= reports.size()) {
+                stage.sendMessages(reports.subList(0, Math.min(left, reports.size())));
+            }
+            Path settings = sandbox.folder().resolve("tidemark.yaml");
+            stage.writeSettings(settings);
+            long start = System.nanoTime();
+            Process process = Jvm.command(
+                            entry -> true,
+                            List.of(
+                                    "-Xmx256m",
+                                    "-Dorg.slf4j.simpleLogger.defaultLogLevel=off",
+                                    Folding.class.getName(),
+                                    settings.toString()))
+                    .redirectError(ProcessBuilder.Redirect.INHERIT)
+                    .start();
+            Json result = Json.read(process.getInputStream().readAllBytes());
+            if (process.waitFor() != 0
+                    || result.count("reports") != records
+                    || result.count("jobs") != Outage.ENTITIES) {
+                throw new TidemarkException(
+                        "The reconciler did not fold " + records + " reports to " + Outage.ENTITIES + " jobs");
+            }
+            return new Run((System.nanoTime() - start) / 1e9, result.count("live") / MEGABYTE);
+        }
+    }
+
+    /** The measured process: one run, as {@code tidemark reconcile} makes it. */
+    public static void main(String[] arguments) {
+        Settings settings = SettingsLoader.load(Path.of(arguments[0]), List.of());
+        try (Reconciler reconciler = new Reconciler(
+                new Installation(settings, Sites.discover(settings.wiki())), Reconciler.Options.DEFAULT)) {
+            RunSummary run = reconciler.run();
+            ManagementFactory.getMemoryMXBean().gc();
+            long live = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+            System.out.println(Json.object()
+                    .put("reports", run.reports())
+                    .put("jobs", run.leftInAll())
+                    .put("live", live));
+        }
+    }
+}

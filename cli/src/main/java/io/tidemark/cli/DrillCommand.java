@@ -1,0 +1,91 @@
+package io.tidemark.cli;
+
+import io.tidemark.config.SettingsException;
+import io.tidemark.sandbox.Sandbox;
+import io.tidemark.sandbox.drill.Drill;
+import io.tidemark.sandbox.drill.Finding;
+import io.tidemark.sandbox.drill.Rehearsal;
+import io.tidemark.sandbox.drill.Sabotage;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.commons.text.WordUtils;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "drill",
+        description =
+                "Rehearses a failure in a sandbox, and exits 1 if a promise broke. Without a name, lists the drills.")
+final class DrillCommand implements Callable<Integer> {
+    private static final int WIDTH = 110;
+
+    private record Result(String drill, boolean passed, List<Finding> findings) {}
+
+    @Mixin
+    private Output output;
+
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "One of ${COMPLETION-CANDIDATES}.")
+    private @Nullable Drill drill;
+
+    @Option(names = "--short", description = "Makes outages last seconds instead of minutes.")
+    private boolean brief;
+
+    @Option(
+            names = "--sabotage",
+            paramLabel = "SINK",
+            description = "Writes through a faulty sink, to see the drill fail: ${COMPLETION-CANDIDATES}.")
+    private @Nullable Sabotage sabotage;
+
+    @Override
+    public Integer call() throws Exception {
+        if (drill == null) {
+            Map<String, String> all = new LinkedHashMap<>();
+            Arrays.stream(Drill.values()).forEach(each -> all.put(each.toString(), each.summary()));
+            output.print(
+                    all,
+                    Table.of(all.entrySet().stream()
+                            .map(each -> List.of(each.getKey(), each.getValue()))
+                            .toList()));
+            return 0;
+        }
+        if (drill == Drill.KILL && sabotage != null) {
+            throw new SettingsException(
+                    "the kill drill runs the job jar, which has no faulty sink; leave out --sabotage");
+        }
+        try (Scratch scratch = new Scratch();
+                Sandbox sandbox = new Sandbox(scratch.folder())) {
+            List<Finding> findings = drill.run(new Rehearsal(sandbox, brief, sabotage, scratch::progress));
+            Result result = new Result(drill.toString(), findings.stream().allMatch(Finding::holds), findings);
+            output.print(result, describe(result));
+            return result.passed() ? 0 : Tidemark.FAILED;
+        }
+    }
+
+    private static String describe(Result result) {
+        int column = result.findings().stream()
+                .mapToInt(finding -> finding.mustHold().length())
+                .max()
+                .orElse(0);
+        StringBuilder text = new StringBuilder();
+        String part = null;
+        for (Finding finding : result.findings()) {
+            if (!finding.part().equals(part)) {
+                part = finding.part();
+                text.append('\n').append(part).append('\n');
+            }
+            String lead =
+                    ("  %-6s  %-" + column + "s  ").formatted(finding.holds() ? "held" : "BROKEN", finding.mustHold());
+            text.append(lead)
+                    .append(WordUtils.wrap(
+                            finding.happened(), Math.max(50, WIDTH - column), "\n" + " ".repeat(lead.length()), false))
+                    .append('\n');
+        }
+        return text + "\n" + result.drill() + (result.passed() ? ": every promise held." : ": a promise BROKE.");
+    }
+}

@@ -1,0 +1,86 @@
+package io.tidemark.cli;
+
+import io.tidemark.config.SettingsException;
+import io.tidemark.model.BadInputException;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.reconciler.EntityList;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Entity ids from the command line, a file or standard input. */
+final class EntityArguments {
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command;
+
+    @Parameters(paramLabel = "ENTITY", description = "Ids or URLs; - reads them from standard input.")
+    private List<String> arguments = new ArrayList<>();
+
+    @Option(
+            names = {"-f", "--file"},
+            paramLabel = "FILE",
+            description = "A list of ids or URLs, or a table with a header row.")
+    private @Nullable Path file;
+
+    boolean isGiven() {
+        return !arguments.isEmpty() || file != null;
+    }
+
+    /** Reads standard input if nothing else is given. */
+    Set<EntityId> read() {
+        Set<EntityId> entities = new LinkedHashSet<>();
+        try {
+            for (String argument : isGiven() ? arguments : List.of("-")) {
+                if (argument.equals("-")) {
+                    entities.addAll(list(System.in, "standard input"));
+                } else {
+                    Pattern.compile("[,\\s]+")
+                            .splitAsStream(argument.strip())
+                            .map(EntityList::one)
+                            .forEach(entities::add);
+                }
+            }
+            if (String.valueOf(file).equals("-")) {
+                entities.addAll(list(System.in, "standard input"));
+            } else if (file != null) {
+                try (InputStream in = Files.newInputStream(file)) {
+                    entities.addAll(list(in, file.toString()));
+                }
+            }
+        } catch (IOException e) {
+            throw new SettingsException("cannot read " + Objects.toString(file, "standard input") + ": " + e);
+        } catch (BadInputException e) {
+            throw new SettingsException(TidemarkException.reason(e));
+        }
+        if (entities.isEmpty()) {
+            throw new SettingsException("no entity id was given; pass ids such as Q42, or --file FILE");
+        }
+        return entities;
+    }
+
+    private Set<EntityId> list(InputStream in, String source) throws IOException {
+        EntityList list = EntityList.read(in, source);
+        if (!list.header().isEmpty() && !list.entities().isEmpty()) {
+            command.commandLine()
+                    .getErr()
+                    .println("Took the first "
+                            + (list.header().size() == 1
+                                    ? "line"
+                                    : list.header().size() + " lines") + " of " + source + " for a header.");
+        }
+        return list.entities();
+    }
+}

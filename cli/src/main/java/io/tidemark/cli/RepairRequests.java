@@ -1,0 +1,102 @@
+package io.tidemark.cli;
+
+import io.tidemark.config.SettingsException;
+import io.tidemark.model.EntityId;
+import io.tidemark.reconciler.Job;
+import io.tidemark.reconciler.Repairs;
+import io.tidemark.reconciler.Request;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The subcommands of {@code repairs} that change the queue. */
+final class RepairRequests {
+    private static final int NAMED = 10;
+
+    private RepairRequests() {}
+
+    /**
+     * What was asked of the reconciler.
+     *
+     * @param skipped entities that were named but have no such job
+     */
+    private record Outcome(Request.Action action, int entities, List<EntityId> skipped) {}
+
+    @Command(
+            name = "add",
+            description = "Asks for a repair of each entity. Without ids or a file, reads standard input.")
+    static final class Add extends RepairsCommand.OnQueue {
+        @Mixin
+        private EntityArguments entities;
+
+        @Override
+        public Integer call() {
+            Repairs repairs = repairs();
+            Set<EntityId> named = entities.read();
+            repairs.request(Request.Action.ADD, named);
+            output.print(
+                    new Outcome(Request.Action.ADD, named.size(), List.of()),
+                    "Queued " + named.size() + " for repair.");
+            return 0;
+        }
+    }
+
+    /** A change to jobs that exist, chosen by id, by state or by both. */
+    abstract static class OnJobs extends RepairsCommand.OnQueue {
+        @Mixin
+        private EntityArguments entities;
+
+        @Option(
+                names = "--state",
+                paramLabel = "STATE",
+                description = "The jobs in this state: ${COMPLETION-CANDIDATES}.")
+        private Job.@Nullable State state;
+
+        int change(Request.Action action, Predicate<Job> eligible, String done) {
+            if (state == null && !entities.isGiven()) {
+                throw new SettingsException("name the entities, or all jobs in a state with --state");
+            }
+            Repairs repairs = repairs();
+            Set<EntityId> named = entities.isGiven() ? entities.read() : Set.of();
+            Set<EntityId> chosen = repairs.jobs().stream()
+                    .filter(job -> eligible.test(job)
+                            && (state == null || job.state() == state)
+                            && (named.isEmpty() || named.contains(job.entity())))
+                    .map(Job::entity)
+                    .collect(Collectors.toSet());
+            repairs.request(action, chosen);
+            List<EntityId> skipped =
+                    named.stream().filter(entity -> !chosen.contains(entity)).toList();
+            String rest = skipped.isEmpty()
+                    ? ""
+                    : " Skipped " + skipped.size() + " that have no such job: "
+                            + skipped.stream()
+                                    .limit(NAMED)
+                                    .map(EntityId::toString)
+                                    .collect(Collectors.joining(" ")) + (skipped.size() > NAMED ? " ..." : "");
+            output.print(new Outcome(action, chosen.size(), skipped), done.formatted(chosen.size()) + rest);
+            return skipped.isEmpty() ? 0 : Tidemark.FAILED;
+        }
+    }
+
+    @Command(name = "retry", description = "Puts delayed or abandoned jobs back in line, with their attempts forgiven.")
+    static final class Retry extends OnJobs {
+        @Override
+        public Integer call() {
+            return change(Request.Action.RETRY, job -> job.state() != Job.State.CLAIMED, "Put %d back in line.");
+        }
+    }
+
+    @Command(name = "drop", description = "Removes jobs, so that their entities stay as they are.")
+    static final class Drop extends OnJobs {
+        @Override
+        public Integer call() {
+            return change(Request.Action.DROP, job -> true, "Dropped %d.");
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package io.tidemark.cli;
+
+import io.tidemark.config.SettingsException;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.reconciler.Job;
+import io.tidemark.reconciler.Repairs;
+import io.tidemark.updater.SettingsOptions;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "repairs",
+        description = "Shows and changes the repair queue. Safe while a reconciler runs.",
+        subcommands = {
+            RepairsCommand.Count.class,
+            RepairsCommand.ListJobs.class,
+            RepairsCommand.Show.class,
+            RepairRequests.Add.class,
+            RepairRequests.Retry.class,
+            RepairRequests.Drop.class
+        })
+final class RepairsCommand {
+    private RepairsCommand() {}
+
+    /** What the subcommands have in common. */
+    abstract static class OnQueue implements Callable<Integer> {
+        @Mixin
+        SettingsOptions settings;
+
+        @Mixin
+        Output output;
+
+        Repairs repairs() {
+            return new Repairs(settings.load());
+        }
+    }
+
+    @Command(name = "count", description = "Counts the jobs by state.")
+    static final class Count extends OnQueue {
+        @Override
+        public Integer call() {
+            List<Job> jobs = repairs().jobs();
+            Map<String, Long> counts = new LinkedHashMap<>();
+            Repairs.countByState(jobs).forEach((state, count) -> counts.put(state.toString(), count));
+            counts.put("total", (long) jobs.size());
+            output.print(
+                    counts,
+                    Table.of(counts.entrySet().stream()
+                            .map(count ->
+                                    List.of(count.getKey(), count.getValue().toString()))
+                            .toList()));
+            return 0;
+        }
+    }
+
+    @Command(name = "list", description = "Lists the jobs by entity id, a page at a time.")
+    static final class ListJobs extends OnQueue {
+        private record Listing(long total, int page, long pages, List<Job> jobs) {}
+
+        @Option(
+                names = "--state",
+                paramLabel = "STATE",
+                description = "Only those in this state: ${COMPLETION-CANDIDATES}.")
+        private Job.@Nullable State state;
+
+        @Option(names = "--page", paramLabel = "N", description = "The page to show. Default: 1.")
+        private int page = 1;
+
+        @Option(names = "--limit", paramLabel = "N", description = "Jobs on a page. Default: 50.")
+        private int limit = 50;
+
+        @Override
+        public Integer call() {
+            if (page < 1 || limit < 1) {
+                throw new SettingsException("--page and --limit must be at least 1");
+            }
+            List<Job> matching = repairs().jobs().stream()
+                    .filter(job -> state == null || job.state() == state)
+                    .toList();
+            long pages = Math.max(1, (matching.size() + limit - 1L) / limit);
+            Listing listing = new Listing(
+                    matching.size(),
+                    page,
+                    pages,
+                    matching.stream().skip((page - 1L) * limit).limit(limit).toList());
+            List<List<String>> rows = new ArrayList<>(
+                    List.of(List.of("ENTITY", "STATE", "REPORTS", "ATTEMPTS", "NEWEST REPORT", "REASON")));
+            listing.jobs()
+                    .forEach(job -> rows.add(List.of(
+                            job.entity().toString(),
+                            job.state().toString(),
+                            Long.toString(job.reports().count()),
+                            Integer.toString(job.attempts()),
+                            time(job.reports().newest()),
+                            job.reports().recent().get(0).reason())));
+            String footer = "Page %d of %d; %d jobs.%s"
+                    .formatted(page, pages, matching.size(), page < pages ? " Next: --page " + (page + 1) : "");
+            output.print(listing, matching.isEmpty() ? "No jobs." : Table.of(rows) + "\n\n" + footer);
+            return 0;
+        }
+    }
+
+    @Command(name = "show", description = "Shows why an entity is in the queue, and how its repair has gone.")
+    static final class Show extends OnQueue {
+        @Parameters(paramLabel = "ENTITY", description = "Its id or URL.")
+        private EntityId entity;
+
+        @Override
+        public Integer call() {
+            Job job = repairs().jobs().stream()
+                    .filter(each -> each.entity().equals(entity))
+                    .findFirst()
+                    .orElseThrow(() -> new TidemarkException(
+                            entity + " has no job in the repair queue. To open one: tidemark repairs add " + entity));
+            String since = time(job.since());
+            List<List<String>> rows = new ArrayList<>();
+            rows.add(List.of("Entity", entity.toString()));
+            rows.add(List.of(
+                    "State",
+                    job.state()
+                            + switch (job.state()) {
+                                case UNCLAIMED -> " since " + since + "; it waits for the reconciler";
+                                case CLAIMED ->
+                                    " since " + since + "; it waits for the updater to answer event " + job.claim();
+                                case DELAYED -> " until " + since;
+                                case ABANDONED ->
+                                    " since " + since + "; once the cause is mended: tidemark repairs retry " + entity;
+                            }));
+            rows.add(List.of("Attempts", job.attempts() + " failed"));
+            rows.add(List.of("Last error", job.lastError().isEmpty() ? "none" : job.lastError()));
+            rows.add(List.of(
+                    "Reports",
+                    job.reports().count() + ", open since " + time(job.reports().oldest()) + "; the newest:"));
+            job.reports()
+                    .recent()
+                    .forEach(report -> rows.add(List.of("", time(report.emitted()) + "  " + report.reason())));
+            output.print(job, Table.of(rows));
+            return 0;
+        }
+    }
+
+    private static String time(Instant time) {
+        return time.truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+}

@@ -1,0 +1,29 @@
+package io.tidemark.config;
+
+import java.io.Serializable;
+import java.net.URI;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Where Prometheus finds the metrics. Each is off unless set. */
+public record MetricsSettings(
+        @Setting(value = "The address that the ports below listen on, except the updater's.", byDefault = "127.0.0.1")
+        String host,
+
+        @Setting("The port of Flink's own Prometheus reporter in `tidemark update`. It listens on every interface.")
+        @Nullable
+        Integer updaterPort,
+
+        @Setting("The port of `/metrics` while `tidemark reconcile` runs.") @Nullable
+        Integer reconcilerPort,
+
+        @Setting("A Prometheus Pushgateway, to which `tidemark reconcile` sends its metrics after each run.") @Nullable
+        URI pushUrl)
+        implements Serializable {
+
+    public MetricsSettings {
+        SettingsException.check(
+                Stream.of(updaterPort, reconcilerPort).allMatch(port -> port == null || (port > 0 && port <= 65_535)),
+                "the ports under metrics must be from 1 to 65535");
+    }
+}

@@ -1,0 +1,38 @@
+package io.tidemark.reconciler;
+
+import io.tidemark.kafka.Installation;
+import io.tidemark.model.TidemarkException;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a reconciler again and again, through outages of the wiki and of Kafka. */
+public record ReconcilerLoop(Installation installation, Reconciler.Options options, Duration pause) {
+    private static final Logger LOG = LoggerFactory.getLogger(ReconcilerLoop.class);
+
+    /** Ends only by an exception: when interrupted, when another reconciler takes over, or if Kafka is away at the start. */
+    public void run(Consumer<RunSummary> afterEachRun, Runnable afterEachFailure) throws InterruptedException {
+        boolean started = false;
+        while (true) {
+            try (Reconciler reconciler = new Reconciler(installation, options)) {
+                started = true;
+                while (true) {
+                    afterEachRun.accept(reconciler.run());
+                    Thread.sleep(pause.toMillis());
+                }
+            } catch (Reconciler.Superseded | InterruptException e) {
+                throw e;
+            } catch (TidemarkException | KafkaException e) {
+                if (!started) {
+                    throw e;
+                }
+                LOG.warn("This run failed, and the next does its work: {}", TidemarkException.reason(e));
+                afterEachFailure.run();
+            }
+            Thread.sleep(pause.toMillis());
+        }
+    }
+}

@@ -1,0 +1,170 @@
+package io.tidemark.sandbox.drill;
+
+import io.tidemark.model.EntityId;
+import io.tidemark.model.EntityKind;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.reconciler.RunSummary;
+import io.tidemark.sandbox.Pipeline;
+import io.tidemark.sandbox.service.StallingProxy;
+import io.tidemark.sandbox.wiki.Inventor;
+import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.updater.embedded.JobHealth;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+
+/** The checkpoint store stalls. A job that then restarts again and again must not flood the reconciler. */
+final class CheckpointOutage {
+    private static final int RESTARTS = 20;
+    private static final int LATE_ENTITIES = 15;
+    private static final Duration BETWEEN_LATE_EVENTS = Duration.ofMillis(100);
+
+    private final Rehearsal rehearsal;
+    private final Scene scene;
+    private final Inventor inventor = new Inventor(new Random(2));
+    private final List<String> lateIds = new ArrayList<>();
+
+    private CheckpointOutage(Rehearsal rehearsal, Scene scene) {
+        this.rehearsal = rehearsal;
+        this.scene = scene;
+    }
+
+    static void run(Rehearsal rehearsal) throws Exception {
+        try (Scene scene = rehearsal.scene("A short stall, with the default S3 settings");
+                StallingProxy s3 = new StallingProxy(rehearsal.sandbox().s3().endpoint());
+                Pipeline pipeline = rehearsal.start(scene, "checkpoints.s3.endpoint=" + s3.address())) {
+            CheckpointOutage outage = new CheckpointOutage(rehearsal, scene);
+            outage.prepare(pipeline);
+            Instant end = Instant.now().plus(rehearsal.seconds(20, 9));
+            outage.stall(s3, () -> Instant.now().isAfter(end));
+            outage.recover(pipeline);
+            rehearsal.checkNone(
+                    "the job rides it out", pipeline.updater().health().restarts(), "restarts");
+        }
+        long timeout = rehearsal.seconds(5, 0.5).toMillis();
+        try (Scene scene = rehearsal.scene(
+                        "A long stall, with a socket timeout of " + timeout + " ms and no failure tolerated");
+                StallingProxy s3 = new StallingProxy(rehearsal.sandbox().s3().endpoint());
+                Pipeline pipeline = rehearsal.start(
+                        scene,
+                        "checkpoints.s3.endpoint=" + s3.address(),
+                        "checkpoints.s3.socket-timeout=" + timeout + "ms",
+                        "checkpoints.s3.retries=0",
+                        // An upload first waits 3 s for the server's go-ahead, which the short form has no time for.
+                        "checkpoints.timeout=" + rehearsal.seconds(120, 1).toSeconds() + "s",
+                        "checkpoints.tolerable-failures=0")) {
+            CheckpointOutage outage = new CheckpointOutage(rehearsal, scene);
+            outage.prepare(pipeline);
+            // The job's first failure is the last moment at which a checkpoint can have completed.
+            int first = pipeline.updater().health().restarts() + 1;
+            Map<Integer, Long> checkpointsByRestart = new HashMap<>();
+            outage.stall(s3, () -> {
+                JobHealth health = pipeline.updater().health();
+                if (health.restarts() >= first
+                        && checkpointsByRestart.put(health.restarts(), health.completedCheckpoints()) == null) {
+                    rehearsal.say("restart " + (health.restarts() - first + 1) + " of " + RESTARTS);
+                }
+                return health.restarts() >= first + RESTARTS - 1;
+            });
+            long positions = Set.copyOf(checkpointsByRestart.values()).size();
+            int restarts = Collections.max(checkpointsByRestart.keySet()) - first + 1;
+            rehearsal.check(
+                    "the job restarts at least " + RESTARTS + " times from one position",
+                    restarts + " restarts from " + positions + " position",
+                    positions == 1);
+            outage.recover(pipeline);
+        }
+    }
+
+    /** Gives the watermark something to go by, and the late events entities to be about. */
+    private void prepare(Pipeline pipeline) throws InterruptedException {
+        scene.stage()
+                .send(IntStream.range(0, LATE_ENTITIES)
+                        .mapToObj(index -> scene.wiki().save(inventor.entity(entity(index), 2)))
+                        .toList());
+        pipeline.settle();
+    }
+
+    private void stall(StallingProxy s3, BooleanSupplier over) throws Exception {
+        Instant giveUp = Instant.now().plus(rehearsal.seconds(900, 180));
+        s3.stall();
+        try {
+            scene.load().during(() -> {
+                while (!over.getAsBoolean()) {
+                    if (Instant.now().isAfter(giveUp)) {
+                        throw new TidemarkException("the stall did not make the job restart often enough");
+                    }
+                    sendLateEvent();
+                    Thread.sleep(BETWEEN_LATE_EVENTS.toMillis());
+                }
+            });
+        } finally {
+            s3.resume();
+        }
+    }
+
+    private void sendLateEvent() {
+        WikiEvent edit = scene.wiki()
+                .save(inventor.edited(scene.wiki()
+                        .content(entity(lateIds.size() % LATE_ENTITIES))
+                        .orElseThrow()));
+        WikiEvent late = new WikiEvent(
+                edit.kind(),
+                edit.entity(),
+                edit.pageId(),
+                edit.revision(),
+                edit.parent(),
+                edit.time().minus(Duration.ofHours(1)));
+        lateIds.add(late.id());
+        scene.stage().send(late);
+    }
+
+    private void recover(Pipeline pipeline) throws InterruptedException {
+        rehearsal.say("S3 answers again");
+        pipeline.updater().drain();
+        List<String> onSideOutput = scene.audit().lateEventIds();
+        Set<String> sentLate = Set.copyOf(lateIds);
+        List<String> rightly = onSideOutput.stream().filter(sentLate::contains).toList();
+        rehearsal.check(
+                "every late event is on its side output once",
+                "%d sent; %d records for %d of them"
+                        .formatted(
+                                lateIds.size(),
+                                rightly.size(),
+                                Set.copyOf(rightly).size()),
+                rightly.size() == lateIds.size() && Set.copyOf(rightly).equals(sentLate));
+        rehearsal.checkNone(
+                "no event is falsely late", onSideOutput.size() - (long) rightly.size(), "others on the side output");
+
+        // A reading covers a report after twice the slack, and the wiki's clock tells whole seconds.
+        Thread.sleep(scene.stage()
+                .settings()
+                .slack()
+                .multipliedBy(2)
+                .plusMillis(1100)
+                .toMillis());
+        RunSummary first = pipeline.downstream().reconcile();
+        RunSummary second = pipeline.downstream().reconcile();
+        pipeline.settle();
+        Map<String, Long> repairs = scene.audit().repairsByEntity();
+        rehearsal.check(
+                "the reconciler emits at most one repair per entity",
+                "%d reports became %d repairs of %d entities"
+                        .formatted(first.reports(), pipeline.repairs().emitted(), repairs.size()),
+                repairs.values().stream().allMatch(count -> count == 1));
+        rehearsal.checkNone("a second run emits nothing", second.emitted(), "repairs");
+        rehearsal.checkExact(scene);
+    }
+
+    private static EntityId entity(int index) {
+        return new EntityId(EntityKind.ITEM, index + 1L);
+    }
+}

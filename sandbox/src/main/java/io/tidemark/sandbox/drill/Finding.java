@@ -1,0 +1,8 @@
+package io.tidemark.sandbox.drill;
+
+/**
+ * What happened, beside what must hold.
+ *
+ * @param part the part of the drill
+ */
+public record Finding(String part, String mustHold, String happened, boolean holds) {}

@@ -1,0 +1,197 @@
+package io.tidemark.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tidemark.kafka.Installation;
+import io.tidemark.kafka.Records;
+import io.tidemark.model.Channel;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.EntityKind;
+import io.tidemark.model.Json;
+import io.tidemark.model.Message;
+import io.tidemark.model.report.Progress;
+import io.tidemark.reconciler.Job;
+import io.tidemark.reconciler.Reconciler;
+import io.tidemark.reconciler.Repairs;
+import io.tidemark.reconciler.Request;
+import io.tidemark.reconciler.RunSummary;
+import io.tidemark.sandbox.wiki.WikiServer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class ReconcilerIT extends OnStage {
+    private static final Instant EARLIER = Instant.parse("2024-04-14T12:00:00Z");
+
+    @Test
+    void foldsReportsAsksFiftyTitlesAtATimeAndStampsPastTheWatermark() {
+        createMany(1, 119);
+        IntStream.range(0, 5).forEach(unused -> report(120, EARLIER));
+        Instant watermark = Instant.now().plus(Duration.ofHours(1));
+        marker(watermark, Instant.EPOCH);
+
+        assertThat(run())
+                .extracting(RunSummary::reports, RunSummary::folded, RunSummary::opened, RunSummary::emitted)
+                .containsExactly(600L, 480L, 120L, 120L);
+        assertThat(stage.wiki().requests()).isEqualTo(3);
+        assertThat(stage.records(Channel.RECONCILE)).hasSize(120).allSatisfy(record -> {
+            Json event = Json.read(record.value());
+            assertThat(event.instant("meta", "dt")).isAfter(watermark.plusSeconds(59));
+            assertThat(Instant.parse(Records.header(record, "as_of")))
+                    .isBefore(Instant.now().minusSeconds(2));
+            assertThat(event.text("reconciliation_action"))
+                    .isEqualTo(event.text("item").equals("Q120") ? "DELETION" : "CREATION");
+        });
+        assertThat(run()).extracting(RunSummary::read, RunSummary::emitted).containsExactly(0L, 0L);
+    }
+
+    @Test
+    void theCapAndTheRateLimitHoldAcrossRuns() {
+        report(30, EARLIER);
+        assertThat(run("repairs.max-claimed=20", "repairs.rate=1").emitted()).isEqualTo(20);
+        assertThat(run("repairs.max-claimed=20", "repairs.rate=1000").emitted())
+                .as("capped")
+                .isZero();
+        assertThat(run("repairs.rate=1").emitted()).as("one a second").isLessThan(10);
+    }
+
+    @Test
+    void aClaimOutlastsAnyAbsenceOfTheUpdaterButNotItsPassing() {
+        report(1, EARLIER);
+        run();
+        marker(Instant.EPOCH, Instant.now());
+        assertThat(run().left(Job.State.CLAIMED)).isEqualTo(1);
+        marker(Instant.EPOCH, Instant.now().plus(Duration.ofMinutes(2)));
+        assertThat(run().left(Job.State.DELAYED)).isEqualTo(1);
+    }
+
+    @Test
+    void ofTwoReconcilersOnlyTheLaterCommits() {
+        report(10, EARLIER);
+        try (Reconciler first = new Reconciler(stage.installation(), Reconciler.Options.DEFAULT)) {
+            assertThat(run().emitted()).isEqualTo(10);
+            report(20, EARLIER);
+            assertThatThrownBy(first::run).isInstanceOf(Reconciler.Superseded.class);
+        }
+        assertThat(run().emitted()).isEqualTo(10);
+        assertThat(audit.repairsByEntity().values()).hasSize(20).containsOnly(1L);
+    }
+
+    @Test
+    void aRunThatCannotAskTheWikiCommitsNothingAndOneThatMustWaitDoes() {
+        report(1, EARLIER);
+        stage.wiki().intercept((request, normal) -> WikiServer.Reply.html(403, "Blocked"));
+        assertThatThrownBy(this::run)
+                .hasMessageContaining("answered HTTP 403")
+                .hasMessageContaining("Nothing was committed");
+        assertThat(stage.records(Channel.REPAIR_QUEUE)).isEmpty();
+        AtomicBoolean lagging = new AtomicBoolean(true);
+        stage.wiki()
+                .intercept((request, normal) -> lagging.getAndSet(false)
+                        ? new WikiServer.Reply(200, Map.of(), "{\"error\":{\"code\":\"maxlag\"}}".getBytes(UTF_8))
+                        : normal.get());
+        assertThat(run().emitted()).isEqualTo(1);
+    }
+
+    @Test
+    void aDryRunWritesNothingAndFencesNobody() {
+        report(3, EARLIER);
+        try (Reconciler running = new Reconciler(stage.installation(), Reconciler.Options.DEFAULT)) {
+            assertThat(run(new Reconciler.Options(true, false, null)).emitted()).isEqualTo(3);
+            assertThat(stage.records(Channel.RECONCILE)).isEmpty();
+            assertThat(stage.records(Channel.REPAIR_QUEUE)).isEmpty();
+            assertThat(running.run().emitted()).isEqualTo(3);
+        }
+    }
+
+    @Test
+    void aWindowIsRepairedAgainAndClosedJobsLeaveNoResidue() throws Exception {
+        createMany(1, 3);
+        report(3, EARLIER);
+        report(1, EARLIER.plusSeconds(600));
+        try (Pipeline pipeline = start()) {
+            pipeline.settle();
+        }
+        Reconciler.Window window = new Reconciler.Window(EARLIER.plusSeconds(1), EARLIER.plusSeconds(601));
+        assertThat(run(new Reconciler.Options(false, false, window)).emitted()).isEqualTo(1);
+        new Repairs(stage.settings()).request(Request.Action.ADD, List.of(EntityId.parse("Q2")));
+        try (Pipeline pipeline = start()) {
+            pipeline.settle();
+        }
+        assertThat(audit.repairsByEntity()).isEqualTo(Map.of("Q1", 2L, "Q2", 2L, "Q3", 1L));
+        Map<String, byte[]> compacted = new HashMap<>();
+        stage.records(Channel.REPAIR_QUEUE)
+                .forEach(record -> compacted.compute(Records.key(record), (key, old) -> record.value()));
+        assertThat(compacted).containsOnlyKeys(stage.settings().name() + "/cursor");
+        assertExact();
+    }
+
+    @Test
+    void aRepairThatKeepsFailingIsAbandonedWithoutOtherReportsUntilItIsRetried() throws Exception {
+        create("Q1");
+        report(1, EARLIER);
+        stage.wiki()
+                .intercept(
+                        (request, normal) -> request.getRequestURI().getPath().endsWith(".ttl")
+                                ? WikiServer.Reply.html(404, "Gone")
+                                : normal.get());
+        Repairs repairs = new Repairs(stage.settings());
+        try (Pipeline pipeline = start("repairs.max-attempts=3", "repairs.backoff=1ms")) {
+            pipeline.settle();
+            assertThat(repairs.jobs()).singleElement().satisfies(job -> {
+                assertThat(job).extracting(Job::state, Job::attempts).containsExactly(Job.State.ABANDONED, 3);
+                assertThat(job.lastError()).endsWith("answered HTTP 404");
+            });
+            assertThat(audit.repairsByEntity()).isEqualTo(Map.of("Q1", 3L));
+            assertThat(audit.reports()).isEqualTo(1);
+
+            stage.wiki().behave();
+            repairs.request(Request.Action.RETRY, List.of(EntityId.parse("Q1")));
+            pipeline.settle();
+        }
+        assertThat(repairs.jobs()).isEmpty();
+        assertExact();
+    }
+
+    @Test
+    void anUnreadableReportBecomesADeadLetterOnce() {
+        stage.sendMessages(List.of(new Message(Channel.LATE, "Q1", "]".getBytes(UTF_8), Map.of())));
+        report(1, EARLIER);
+        assertThat(run())
+                .extracting(RunSummary::deadLetters, RunSummary::emitted)
+                .containsExactly(1L, 1L);
+        run();
+        assertThat(stage.records(Channel.DEAD_LETTER)).hasSize(1);
+    }
+
+    private void report(int entities, Instant emitted) {
+        stage.report(
+                IntStream.rangeClosed(1, entities)
+                        .mapToObj(number -> new EntityId(EntityKind.ITEM, number))
+                        .toList(),
+                emitted);
+    }
+
+    private void marker(Instant watermark, Instant completeThrough) {
+        stage.sendMessages(List.of(new Progress(1, "id", 1, Instant.now(), watermark, completeThrough, 0)
+                .toMessage(stage.installation().deployment())));
+    }
+
+    private RunSummary run(String... overrides) {
+        return run(Reconciler.Options.DEFAULT, overrides);
+    }
+
+    private RunSummary run(Reconciler.Options options, String... overrides) {
+        try (Reconciler reconciler =
+                new Reconciler(new Installation(stage.settings(overrides), wiki.site()), options)) {
+            return reconciler.run();
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package io.tidemark.updater.outbox;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.model.report.Progress;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+
+/** The newest tally of each operator, which at an aligned barrier are all of the same checkpoint. */
+public final class Tallies {
+    private final Map<Integer, Outgoing.Tally> bySender = new HashMap<>();
+
+    public void add(Outgoing.Tally tally) {
+        bySender.put(tally.sender(), tally);
+    }
+
+    public Progress marker(long number, long checkpoint, Instant now) {
+        Outgoing.Tally intake = requireNonNull(bySender.get(Outgoing.Tally.INTAKE), "Barriers must be aligned");
+        return new Progress(
+                number,
+                UUID.randomUUID().toString(),
+                checkpoint,
+                now,
+                intake.watermark(),
+                Collections.min(bySender.values(), Comparator.comparing(Outgoing.Tally::completeThrough))
+                        .completeThrough(),
+                bySender.values().stream().mapToLong(Outgoing.Tally::pending).sum());
+    }
+}
