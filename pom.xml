@@ -314,6 +314,16 @@
         <artifactId>sesame-rio-turtle</artifactId>
         <version>2.8.11</version>
       </dependency>
+      <dependency>
+        <groupId>org.roaringbitmap</groupId>
+        <artifactId>RoaringBitmap</artifactId>
+        <version>1.3.0</version>
+      </dependency>
+      <dependency>
+        <groupId>me.tongfei</groupId>
+        <artifactId>progressbar</artifactId>
+        <version>0.10.2</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

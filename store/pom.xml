@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>tidemark-store</artifactId>
-  <description>Applies the mutation stream to a SPARQL store</description>
+  <description>The consumer, the comparison with the wiki, and backlog recovery</description>
 
   <dependencies>
     <dependency>
@@ -23,6 +23,18 @@
     <dependency>
       <groupId>dev.failsafe</groupId>
       <artifactId>failsafe</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tidemark</groupId>
+      <artifactId>tidemark-wiki</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.roaringbitmap</groupId>
+      <artifactId>RoaringBitmap</artifactId>
     </dependency>
   </dependencies>
 </project>

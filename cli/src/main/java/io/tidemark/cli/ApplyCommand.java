@@ -2,10 +2,13 @@ package io.tidemark.cli;
 
 import io.tidemark.config.Settings;
 import io.tidemark.kafka.Installation;
-import io.tidemark.store.Applier;
+import io.tidemark.store.apply.Applier;
+import io.tidemark.store.apply.ApplyMetrics;
+import io.tidemark.store.apply.ApplyStatus;
 import io.tidemark.updater.SettingsOptions;
 import io.tidemark.wiki.Sites;
-import java.net.URI;
+import java.time.Instant;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,25 +30,44 @@ final class ApplyCommand implements Callable<Integer> {
     private boolean drain;
 
     @Override
-    public Integer call() throws Exception {
+    public Integer call() {
         Settings loaded = settings.load();
-        loaded.kafka().servers();
-        URI store = loaded.sparql().updateEndpoint();
         Logger log = LoggerFactory.getLogger(ApplyCommand.class);
         Shutdown.interruptOnSignal();
-        try (Applier applier = new Applier(new Installation(loaded, Sites.identify(loaded.wiki())))) {
-            log.info("Applying to {}", store);
+        try (Applier applier = new Applier(storeSide(loaded));
+                MetricsEndpoint endpoint = new MetricsEndpoint(
+                        loaded,
+                        loaded.metrics().applyPort(),
+                        Map.of(
+                                "/health/live",
+                                applier::isAlive,
+                                "/health/ready",
+                                () -> applier.status().isReadyAt(Instant.now())))) {
+            new ApplyMetrics(endpoint.registry(), applier::status).register();
+            log.info("Applying to {}", loaded.sparql().updateEndpoint());
             applier.drain();
             if (!drain) {
-                log.info("Caught up, at offset {}", applier.summary().offset());
+                log.info("Caught up, at offset {}", applier.status().offset());
                 applier.runUntil(Shutdown::isRequested);
             }
-            Applier.Summary done = applier.summary();
+            ApplyStatus done = applier.status();
             output.print(
                     done,
-                    "Applied %d mutations in %d requests, up to offset %d; reported %d problems."
-                            .formatted(done.mutations(), done.requests(), done.offset(), done.reports()));
+                    "Applied %d mutations in %d batches, up to offset %d; %d more were superseded; %d reports and dead letters."
+                            .formatted(
+                                    done.mutations(),
+                                    done.batches(),
+                                    done.offset(),
+                                    done.superseded(),
+                                    done.reports()));
         }
         return 0;
+    }
+
+    /** Checks the settings that work on a store needs, before anything is asked. */
+    static Installation storeSide(Settings settings) {
+        settings.kafka().servers();
+        settings.sparql().queryEndpoint();
+        return new Installation(settings, Sites.identify(settings.wiki()));
     }
 }

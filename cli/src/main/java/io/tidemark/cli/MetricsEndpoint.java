@@ -1,5 +1,6 @@
 package io.tidemark.cli;
 
+import com.sun.net.httpserver.HttpExchange;
 import io.prometheus.metrics.exporter.httpserver.HTTPServer;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
@@ -12,6 +13,8 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -23,7 +26,8 @@ final class MetricsEndpoint implements AutoCloseable {
     private final Settings settings;
     private final @Nullable HTTPServer server;
 
-    MetricsEndpoint(Settings settings, @Nullable Integer port) {
+    /** Each of the {@code checks} is a path that answers 200 while its condition holds, and else 503. */
+    MetricsEndpoint(Settings settings, @Nullable Integer port, Map<String, BooleanSupplier> checks) {
         this.settings = settings;
         String host = settings.metrics().host();
         try {
@@ -33,12 +37,20 @@ final class MetricsEndpoint implements AutoCloseable {
                             .hostname(host)
                             .port(port)
                             .registry(registry)
+                            .defaultHandler(request -> answer(request, checks))
                             .buildAndStart();
         } catch (IOException e) {
             throw new TidemarkException(
                     "Cannot serve metrics at " + host + ":" + port + ": " + TidemarkException.reason(e)
                             + ". Check the settings under metrics.",
                     e);
+        }
+    }
+
+    private static void answer(HttpExchange request, Map<String, BooleanSupplier> checks) throws IOException {
+        try (request) {
+            BooleanSupplier check = checks.get(request.getRequestURI().getPath());
+            request.sendResponseHeaders(check == null ? 404 : check.getAsBoolean() ? 200 : 503, -1);
         }
     }
 

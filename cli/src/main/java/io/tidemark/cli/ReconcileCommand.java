@@ -13,6 +13,7 @@ import io.tidemark.wiki.Sites;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -71,7 +72,7 @@ final class ReconcileCommand implements Callable<Integer> {
         Shutdown.interruptOnSignal();
         Installation installation = new Installation(loaded, Sites.discover(loaded.wiki()));
         try (MetricsEndpoint endpoint =
-                new MetricsEndpoint(loaded, dryRun ? null : loaded.metrics().reconcilerPort())) {
+                new MetricsEndpoint(loaded, dryRun ? null : loaded.metrics().reconcilerPort(), Map.of())) {
             ReconcilerMetrics metrics = new ReconcilerMetrics(endpoint.registry());
             Consumer<RunSummary> record = run -> {
                 if (!dryRun) {

@@ -31,6 +31,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ReconcileCommand.class,
             RepairsCommand.class,
             ApplyCommand.class,
+            VerifyCommand.class,
+            BacklogCommand.class,
             DrillCommand.class,
             MungeCommand.class,
             DiffCommand.class,

@@ -51,7 +51,7 @@ class LayeringIT {
                 .that()
                 .resideInAnyPackage("io.tidemark.model..", "io.tidemark.config..", "io.tidemark.rdf..")
                 .or()
-                .haveNameMatching(".*\\.(RepairRules|Watermarks|Valve|Outbox|Fold|Plan)")
+                .haveNameMatching(".*\\.(RepairRules|Watermarks|Valve|Outbox|Fold|Plan|Pace)")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.apache.flink..", "org.apache.kafka..", "org.apache.hc..", "java.net.http..")

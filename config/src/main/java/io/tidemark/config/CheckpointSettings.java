@@ -71,6 +71,11 @@ public record CheckpointSettings(
                     (accessKey == null) == (secretKey == null),
                     "checkpoints.s3.access-key and checkpoints.s3.secret-key go together; set both or neither");
         }
+
+        /** No operator needs the keys, so they stay out of the job graph. */
+        private Object writeReplace() {
+            return new S3(plugin, endpoint, region, pathStyle, null, null, socketTimeout, connectTimeout, retries);
+        }
     }
 
     /** Flink's S3 file systems. */

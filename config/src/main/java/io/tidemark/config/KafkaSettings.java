@@ -21,7 +21,7 @@ public record KafkaSettings(
         @Setting(
                 value =
                         "How long one of Tidemark's transactions may stay open. None waits for a checkpoint, so this only bounds how long a crashed writer holds up readers.",
-                byDefault = "1min",
+                byDefault = "30s",
                 min = "1s")
         Duration transactionTimeout,
 

@@ -17,13 +17,21 @@ public record MetricsSettings(
         @Setting("The port of `/metrics` while `tidemark reconcile` runs.") @Nullable
         Integer reconcilerPort,
 
-        @Setting("A Prometheus Pushgateway, to which `tidemark reconcile` sends its metrics after each run.") @Nullable
+        @Setting("The port of `/metrics`, `/health/live` and `/health/ready` in `tidemark apply`.") @Nullable
+        Integer applyPort,
+
+        @Setting("The port of `/metrics` while `tidemark verify` runs.") @Nullable
+        Integer verifyPort,
+
+        @Setting("A Prometheus Pushgateway, to which `reconcile` and `verify` send their metrics after each run.")
+        @Nullable
         URI pushUrl)
         implements Serializable {
 
     public MetricsSettings {
         SettingsException.check(
-                Stream.of(updaterPort, reconcilerPort).allMatch(port -> port == null || (port > 0 && port <= 65_535)),
+                Stream.of(updaterPort, reconcilerPort, applyPort, verifyPort)
+                        .allMatch(port -> port == null || (port > 0 && port <= 65_535)),
                 "the ports under metrics must be from 1 to 65535");
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 public record Settings(
         @Setting(
                 value =
-                        "Names this deployment. It signs reports and repairs, and names Kafka transactions and the consumer group. Deployments that share a Kafka need different names.",
+                        "Names this deployment. It signs reports and repairs, and names Kafka transactions and the consumer group. Deployments that share a Kafka need different names, and should have a `topics.prefix` each.",
                 byDefault = "tidemark")
         String name,
 
@@ -27,6 +27,7 @@ public record Settings(
         CheckpointSettings checkpoints,
         RepairSettings repairs,
         SparqlSettings sparql,
+        VerifySettings verify,
         MetricsSettings metrics)
         implements Serializable {
 

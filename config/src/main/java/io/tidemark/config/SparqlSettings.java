@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** The store that {@code tidemark apply} writes. */
+/** The store. */
 public record SparqlSettings(
         @Setting("The store's SPARQL 1.1 query endpoint.") @Nullable
         URI queryUrl,
@@ -14,20 +14,58 @@ public record SparqlSettings(
         @Setting("The store's SPARQL 1.1 update endpoint. Unless set, the query endpoint.") @Nullable
         URI updateUrl,
 
-        @Setting(value = "How long one request may take.", byDefault = "2min", min = "100ms")
+        @Setting("The IRI of the named graph to use. Unless set, the default graph. Virtuoso needs one.") @Nullable
+        String graph,
+
+        @Setting("The user, for a store that asks for Basic or Digest authentication.") @Nullable
+        String username,
+
+        @Setting("That user's password.") @Nullable Secret password,
+
+        @Setting("A token to send as `Authorization: Bearer`, instead of a user.") @Nullable
+        Secret token,
+
+        @Setting(value = "How long the store may be silent within a request.", byDefault = "2min", min = "100ms")
         Duration timeout,
 
         @Setting(
-                value = "About how much of the mutation stream goes into one update request.",
-                byDefault = "4MB",
+                value =
+                        "The most of the mutation stream that goes into one update. Batches shrink if the store is slow or refuses them.",
+                byDefault = "8MB",
                 min = "1KB")
         Size batchSize,
 
         @Setting(
-                "Where in the mutation stream a store without a position starts: at the records written from this time on. Unless set, at the first record, which must not have expired.")
+                value = "How often the lag triple is moved on while the wiki is quiet.",
+                byDefault = "10s",
+                min = "100ms")
+        Duration heartbeat,
+
+        @Setting(
+                "Where a store with neither a position nor a lag triple starts: at the mutations written from this time on. Unless set, at the first, which must not have expired.")
         @Nullable
-        Instant start)
+        Instant start,
+
+        @Setting(
+                value = "A store that comes from another stream resumes this long before the time of its lag triple.",
+                byDefault = "1h")
+        Duration rewind)
         implements Serializable {
+
+    public SparqlSettings {
+        SettingsException.check(
+                (username == null) == (password == null),
+                "sparql.username and sparql.password go together; set both or neither");
+        SettingsException.check(
+                username == null || token == null, "set either sparql.username or sparql.token, not both");
+        SettingsException.check(
+                token == null || token.reveal().matches("[!-~]+"),
+                "sparql.token may hold only printable ASCII characters, and no spaces");
+        SettingsException.check(
+                graph == null || graph.matches("[A-Za-z][\\w+.-]*:[^\\x00-\\x20<>\"{}|^`\\\\]+"),
+                "sparql.graph must be an IRI without angle brackets, such as http://www.wikidata.org/, not '" + graph
+                        + "'");
+    }
 
     public URI queryEndpoint() {
         return SettingsException.required(queryUrl, "sparql.query-url", "http://localhost:3030/wiki/query");

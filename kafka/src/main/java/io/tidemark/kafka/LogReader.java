@@ -7,8 +7,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -20,13 +22,18 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads stretches of partitions whose bounds are known, as batch work needs. */
 public final class LogReader implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LogReader.class);
+    private static final Duration WORTH_TELLING = Duration.ofSeconds(5);
     private static final Duration POLL = Duration.ofMillis(20);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final Kafka kafka;
+    private final Set<String> known = new HashSet<>();
     private final Admin admin;
     private final KafkaConsumer<byte[], byte[]> consumer;
 
@@ -41,6 +48,14 @@ public final class LogReader implements AutoCloseable {
                 .flatMap(topic -> topic.partitions().stream()
                         .map(partition -> new TopicPartition(topic.name(), partition.partition())))
                 .toList();
+    }
+
+    public boolean exists(String topic) {
+        if (!known.contains(topic)
+                && kafka.await(admin.listTopics().names(), "list the topics").contains(topic)) {
+            known.add(topic);
+        }
+        return known.contains(topic);
     }
 
     /** Tells a topic from an earlier one of the same name, whose offsets meant other records. */
@@ -99,6 +114,7 @@ public final class LogReader implements AutoCloseable {
         consumer.assign(List.of(partition));
         consumer.seek(partition, from);
         long position = from;
+        boolean told = false;
         Instant moved = Instant.now();
         while (position < to) {
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
@@ -109,6 +125,11 @@ public final class LogReader implements AutoCloseable {
             if (consumer.position(partition) > position) {
                 position = consumer.position(partition);
                 moved = Instant.now();
+            } else if (!told && Instant.now().isAfter(moved.plus(WORTH_TELLING))) {
+                told = true;
+                LOG.info(
+                        "Waiting for {}: Kafka is away, or a crashed writer's transaction has yet to time out",
+                        partition);
             } else if (Instant.now()
                     .isAfter(moved.plus(kafka.settings().transactionTimeout()).plus(PATIENCE))) {
                 throw new TidemarkException("Reading " + partition + " is stuck at offset " + position

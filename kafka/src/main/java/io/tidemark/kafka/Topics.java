@@ -41,7 +41,7 @@ public final class Topics {
             for (String input : inputs) {
                 if (!existing.contains(input)) {
                     throw new TidemarkException("The topic " + input + " does not exist on Kafka at "
-                            + kafka.settings().servers() + ". Create it, or correct topics.input.");
+                            + kafka.settings().servers() + ". Create it, or correct the settings under topics.");
                 }
             }
             List<NewTopic> missing = new ArrayList<>();

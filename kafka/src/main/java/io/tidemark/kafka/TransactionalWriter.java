@@ -3,6 +3,7 @@ package io.tidemark.kafka;
 import io.tidemark.model.Deployment;
 import io.tidemark.model.Message;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -17,10 +18,13 @@ import org.apache.kafka.common.errors.ProducerFencedException;
 public final class TransactionalWriter implements AutoCloseable {
     private final KafkaProducer<byte[], byte[]> producer;
     private final Deployment deployment;
+    private final Duration timeout;
+    private Instant begun = Instant.EPOCH;
 
     /** Fences every earlier writer in this role, and settles whatever transaction it left open. */
     public TransactionalWriter(Kafka kafka, Deployment deployment, String role) {
         this.deployment = deployment;
+        this.timeout = kafka.settings().transactionTimeout();
         this.producer = kafka.producer(Map.of(
                 ProducerConfig.TRANSACTIONAL_ID_CONFIG,
                 deployment.topicPrefix() + deployment.name() + "." + role,
@@ -37,6 +41,7 @@ public final class TransactionalWriter implements AutoCloseable {
     /** If this throws, the transaction may or may not have committed, and the writer is of no further use. */
     @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if any send does.
     public void commit(Iterable<Message> messages) {
+        begun = Instant.now();
         producer.beginTransaction();
         for (Message message : messages) {
             producer.send(Records.of(message, deployment));
@@ -54,10 +59,11 @@ public final class TransactionalWriter implements AutoCloseable {
         }
     }
 
-    /** Whether a failure of {@link #commit} means that a later writer in the same role has taken over. */
-    public static boolean isFenced(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .anyMatch(cause ->
-                        cause instanceof ProducerFencedException || cause instanceof InvalidProducerEpochException);
+    /** Whether a failure of {@link #commit} means that a later writer has taken over. A transaction that timed out looks the same. */
+    public boolean wasFenced(Throwable failure) {
+        return Instant.now().isBefore(begun.plus(timeout))
+                && Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                        .anyMatch(cause -> cause instanceof ProducerFencedException
+                                || cause instanceof InvalidProducerEpochException);
     }
 }

@@ -1,5 +1,6 @@
 package io.tidemark.model;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class Json {
     private static final ObjectMapper MAPPER =
             new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    private static final com.fasterxml.jackson.databind.ObjectReader FIELD =
+            MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
     private static final long MAX_INTEGER = (1L << 53) - 1;
     private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
     private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59Z");
@@ -33,12 +36,39 @@ public final class Json {
     }
 
     public static Json read(byte @Nullable [] bytes) {
+        return read(bytes, MAPPER::readTree);
+    }
+
+    /** Reads an object without the top-level fields whose names start so, which is much quicker if those are large. */
+    public static Json readExcept(String prefix, byte @Nullable [] bytes) {
+        return read(bytes, json -> {
+            try (JsonParser parser = MAPPER.createParser(json)) {
+                ObjectNode root = object();
+                parser.nextToken();
+                for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                    parser.nextToken();
+                    if (name.startsWith(prefix)) {
+                        parser.skipChildren();
+                    } else {
+                        root.set(name, FIELD.readTree(parser));
+                    }
+                }
+                return root;
+            }
+        });
+    }
+
+    private interface TreeReader {
+        JsonNode read(byte[] bytes) throws IOException;
+    }
+
+    private static Json read(byte @Nullable [] bytes, TreeReader reader) {
         if (bytes == null) {
             throw new BadInputException("the record has no value");
         }
         JsonNode root;
         try {
-            root = MAPPER.readTree(bytes);
+            root = reader.read(bytes);
         } catch (IOException e) {
             throw new BadInputException("not JSON: " + TidemarkException.reason(e), e);
         }

@@ -15,10 +15,6 @@ public final class Terms {
 
     private Terms() {}
 
-    public static String of(Node node) {
-        return of(node, Profile.EXACT);
-    }
-
     static String of(Node node, Profile profile) {
         if (node.isURI()) {
             return iri(profile.iri(node.getURI()));
@@ -31,11 +27,15 @@ public final class Terms {
         }
         String language = node.getLiteralLanguage();
         String datatype = language.isEmpty() ? node.getLiteralDatatypeURI() : XSD_STRING;
-        String text = literal(profile.lexicalForm(node.getLiteralLexicalForm(), datatype));
+        return literal(profile.lexicalForm(node.getLiteralLexicalForm(), datatype), language, datatype);
+    }
+
+    /** A literal with a language, or else with a datatype; either may be empty. */
+    public static String literal(String text, String language, String datatype) {
         if (!language.isEmpty()) {
-            return text + '@' + language.toLowerCase(Locale.ROOT);
+            return literal(text) + '@' + language.toLowerCase(Locale.ROOT);
         }
-        return datatype.equals(XSD_STRING) ? text : text + "^^" + iri(datatype);
+        return datatype.isEmpty() || datatype.equals(XSD_STRING) ? literal(text) : literal(text) + "^^" + iri(datatype);
     }
 
     public static String iri(String iri) {
@@ -86,5 +86,10 @@ public final class Terms {
     /** What stands between a literal's quotes, still escaped. */
     public static String quoted(String literal) {
         return literal.substring(1, literal.lastIndexOf('"'));
+    }
+
+    /** A literal's text. */
+    public static String text(String literal) {
+        return quoted(literal).translateEscapes();
     }
 }

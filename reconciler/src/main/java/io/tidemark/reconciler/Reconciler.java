@@ -1,7 +1,5 @@
 package io.tidemark.reconciler;
 
-import dev.failsafe.Failsafe;
-import dev.failsafe.RetryPolicy;
 import io.tidemark.config.RepairSettings;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
@@ -15,6 +13,7 @@ import io.tidemark.model.event.RepairEvent;
 import io.tidemark.model.report.Progress;
 import io.tidemark.wiki.Lookup;
 import io.tidemark.wiki.Page;
+import io.tidemark.wiki.Patience;
 import io.tidemark.wiki.WikiClient;
 import io.tidemark.wiki.WikiException;
 import java.time.Duration;
@@ -27,13 +26,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The batch job.
@@ -43,23 +39,10 @@ import org.slf4j.LoggerFactory;
  * After a run has failed, the instance is of no further use.
  */
 public final class Reconciler implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
+
     private static final Duration DRAIN_POLL = Duration.ofMillis(250);
     /** An updater that is further behind than this is not waited for. */
     private static final Duration UPDATER_SILENCE = Duration.ofMinutes(1);
-
-    private static final RetryPolicy<Lookup> WHILE_THE_WIKI_LAGS = RetryPolicy.<Lookup>builder()
-            .handleIf(failure -> failure instanceof WikiException wiki
-                    && wiki.kind() != WikiException.Kind.UNUSABLE
-                    && wiki.kind() != WikiException.Kind.NOT_FOUND)
-            .withDelayFn(attempt -> Collections.max(List.of(
-                    Duration.ofSeconds(1),
-                    WikiException.behind(attempt.getLastException()).retryAfter())))
-            .withMaxRetries(-1)
-            .withMaxDuration(Duration.ofMinutes(2))
-            .onRetryScheduled(
-                    retry -> LOG.warn("Waiting for the wiki: {}", TidemarkException.reason(retry.getLastException())))
-            .build();
 
     /** The emission times from {@code since} up to but not including {@code until}. */
     public record Window(Instant since, Instant until) {
@@ -191,20 +174,20 @@ public final class Reconciler implements AutoCloseable {
 
         Map<Job, Lookup> readings = new LinkedHashMap<>();
         for (int from = 0; from < ready.size(); from += WikiClient.BATCH) {
-            List<Job> batch = ready.subList(from, Math.min(ready.size(), from + WikiClient.BATCH));
-            Lookup lookup = lookUp(batch);
-            batch.stream()
-                    .filter(job -> rules.isClaimable(job, rules.asOf(lookup.clock()), started))
-                    .forEach(job -> readings.put(job, lookup));
+            read(ready.subList(from, Math.min(ready.size(), from + WikiClient.BATCH)), readings);
         }
+        readings.entrySet()
+                .removeIf(reading -> !rules.isClaimable(
+                        reading.getKey(), rules.asOf(reading.getValue().clock()), started));
 
         Instant now = Instant.now();
         Instant stamp = Collections.max(List.of(now, watermark)).plus(settings.stampMargin());
         List<Message> events = new ArrayList<>();
         readings.forEach((job, lookup) -> {
             long revision = lookup.page(job.entity()).map(Page::revision).orElse(0L);
-            RepairEvent event =
-                    RepairEvent.create(deployment, job.entity(), revision, rules.asOf(lookup.clock()), stamp);
+            RepairEvent event = RepairEvent.create(
+                            deployment, job.entity(), revision, rules.asOf(lookup.clock()), stamp)
+                    .asAttempt(job.attempts() + 1);
             queue.put(rules.claimed(job, event.origin().id(), now));
             events.add(event.toMessage(deployment));
         });
@@ -215,21 +198,37 @@ public final class Reconciler implements AutoCloseable {
         return events;
     }
 
-    private Lookup lookUp(List<Job> jobs) {
+    /** If the wiki works but not for these titles, they are asked for one by one, and each that fails has lost an attempt. */
+    private void read(List<Job> jobs, Map<Job, Lookup> readings) {
         try {
-            return Failsafe.with(WHILE_THE_WIKI_LAGS).get(() -> {
-                try {
-                    return wiki.lookUp(jobs.stream().map(Job::entity).toList(), rules.slack())
-                            .join();
-                } catch (CompletionException e) {
-                    throw WikiException.behind(e);
-                }
-            });
+            Lookup lookup = lookUp(jobs);
+            jobs.forEach(job -> readings.put(job, lookup));
+        } catch (WikiException failure) {
+            checkWikiWorks(failure);
+            if (jobs.size() == 1) {
+                queue.put(rules.failed(jobs.get(0), TidemarkException.reason(failure), Instant.now()));
+            } else {
+                jobs.forEach(job -> read(List.of(job), readings));
+            }
+        }
+    }
+
+    private void checkWikiWorks(WikiException failure) {
+        try {
+            if (failure.kind() == WikiException.Kind.THROTTLED) {
+                throw failure;
+            }
+            lookUp(List.of());
         } catch (WikiException e) {
             throw new TidemarkException(
-                    "Cannot ask the wiki: " + e.getMessage() + ". Nothing was committed; run again once it answers.",
+                    "Cannot ask the wiki: " + failure.getMessage()
+                            + ". Nothing was committed; run again once it answers.",
                     e);
         }
+    }
+
+    private Lookup lookUp(List<Job> jobs) {
+        return Patience.await(() -> wiki.lookUp(jobs.stream().map(Job::entity).toList(), rules.slack()));
     }
 
     private void commit(List<Message> messages) {
@@ -241,7 +240,7 @@ public final class Reconciler implements AutoCloseable {
         } catch (InterruptException e) {
             throw e;
         } catch (KafkaException e) {
-            if (TransactionalWriter.isFenced(e)) {
+            if (writer.wasFenced(e)) {
                 throw new Superseded(deployment.name(), e);
             }
             throw installation.kafka().explain(e, "commit the repairs");

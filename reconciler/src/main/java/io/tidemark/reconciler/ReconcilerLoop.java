@@ -1,5 +1,6 @@
 package io.tidemark.reconciler;
 
+import io.tidemark.config.SettingsException;
 import io.tidemark.kafka.Installation;
 import io.tidemark.model.TidemarkException;
 import java.time.Duration;
@@ -25,7 +26,7 @@ public record ReconcilerLoop(Installation installation, Reconciler.Options optio
                 }
             } catch (Reconciler.Superseded | InterruptException e) {
                 throw e;
-            } catch (TidemarkException | KafkaException e) {
+            } catch (TidemarkException | KafkaException | SettingsException e) {
                 if (!started) {
                     throw e;
                 }

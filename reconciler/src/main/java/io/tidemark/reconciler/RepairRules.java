@@ -53,6 +53,11 @@ record RepairRules(Duration slack, int maxAttempts, Duration backoff, Duration t
         return revives ? more.unclaimed(now) : more;
     }
 
+    /** The job after a store has refused the mutation of this attempt. Several stores refusing one count once. */
+    Job refused(Job job, int attempt, String error, Instant now) {
+        return after(job, Math.max(attempt, job.attempts()), error, now);
+    }
+
     /** The job after a receipt; nothing if that closes it. */
     Optional<Job> answered(Job job, Receipt receipt, Instant now) {
         if (receipt.outcome() == Receipt.Outcome.DONE
@@ -104,8 +109,11 @@ record RepairRules(Duration slack, int maxAttempts, Duration backoff, Duration t
         return asOf.isAfter(emitted.plus(slack));
     }
 
-    private Job failed(Job job, String error, Instant now) {
-        int attempts = job.attempts() + 1;
+    Job failed(Job job, String error, Instant now) {
+        return after(job, job.attempts() + 1, error, now);
+    }
+
+    private Job after(Job job, int attempts, String error, Instant now) {
         if (attempts >= maxAttempts) {
             return new Job(job.entity(), job.reports(), Job.State.ABANDONED, now, "", attempts, error);
         }

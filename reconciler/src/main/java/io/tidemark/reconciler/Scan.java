@@ -55,7 +55,10 @@ final class Scan {
     void readNew() {
         Map<TopicPartition, Long> receipts = ends(Channel.RECEIPT);
         for (Channel channel : Channel.REPORTS) {
-            read(ends(channel), event -> Report.read(channel, event).ifPresent(this::fold));
+            read(
+                    ends(channel),
+                    event -> Report.read(channel, event)
+                            .ifPresent(report -> fold(report, event.countOrZero("meta", "failed_attempt"))));
         }
         readReceipts(receipts);
     }
@@ -78,7 +81,7 @@ final class Scan {
                                     record,
                                     event -> Report.read(channel, event)
                                             .filter(report -> window.contains(report.emitted()))
-                                            .ifPresent(this::fold))));
+                                            .ifPresent(report -> fold(report, 0)))));
         }
         // They were dead letters the first time, or will be when the cursor gets there.
         deadLetters.subList(earlier, deadLetters.size()).clear();
@@ -112,11 +115,17 @@ final class Scan {
                 queue.countByState());
     }
 
-    private void fold(Report report) {
+    private void fold(Report report, long failedAttempt) {
         Job job = queue.job(report.entity()).orElse(null);
         // A report dated in the future could never be covered.
         Instant emitted = Collections.min(List.of(report.emitted(), Instant.now()));
-        queue.put(rules.reported(job, new Report(report.entity(), report.reason(), emitted), now));
+        Job reported = rules.reported(job, new Report(report.entity(), report.reason(), emitted), now);
+        queue.put(
+                failedAttempt == 0
+                        ? reported
+                        : rules.refused(
+                                reported, (int) Math.min(failedAttempt, Integer.MAX_VALUE), report.reason(), now));
+        failed += failedAttempt == 0 ? 0 : 1;
         reports++;
         opened += job == null ? 1 : 0;
     }

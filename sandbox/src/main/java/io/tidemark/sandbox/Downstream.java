@@ -4,7 +4,8 @@ import io.tidemark.kafka.Installation;
 import io.tidemark.reconciler.Job;
 import io.tidemark.reconciler.Reconciler;
 import io.tidemark.reconciler.RunSummary;
-import io.tidemark.store.Applier;
+import io.tidemark.store.apply.Applier;
+import io.tidemark.store.apply.ApplyStatus;
 
 /** The consumer and the reconciler of one installation, wherever its updater runs. */
 public final class Downstream implements AutoCloseable {
@@ -43,6 +44,10 @@ public final class Downstream implements AutoCloseable {
             applier.drain();
             run = reconcile();
         } while (run.leftInAll() > run.left(Job.State.ABANDONED) || run.read() > 0);
+    }
+
+    public ApplyStatus applied() {
+        return applier.status();
     }
 
     /** All runs of the reconciler so far, as one. */

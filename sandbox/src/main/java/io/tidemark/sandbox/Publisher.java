@@ -26,11 +26,12 @@ public final class Publisher {
     private final SimulatedWiki wiki;
     private final MutationBuilder builder =
             new MutationBuilder(new Munger(new WikiUris(SimulatedWiki.SITE.conceptUri()), Profile.EXACT));
-    private final Deployment deployment = new Deployment("publisher", SimulatedWiki.SITE.domain(), "");
+    private final Deployment deployment;
     private final Map<EntityId, Revision> published = new HashMap<>();
     private List<Message> messages = new ArrayList<>();
 
-    public Publisher(SimulatedWiki wiki) {
+    public Publisher(SimulatedWiki wiki, Deployment deployment) {
+        this.deployment = deployment;
         this.wiki = wiki;
     }
 

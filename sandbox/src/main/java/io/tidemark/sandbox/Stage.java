@@ -29,9 +29,9 @@ import io.tidemark.sandbox.wiki.SimulatedWiki;
 import io.tidemark.sandbox.wiki.WikiContent;
 import io.tidemark.sandbox.wiki.WikiEvent;
 import io.tidemark.sandbox.wiki.WikiServer;
-import io.tidemark.store.Position;
-import io.tidemark.store.SparqlStore;
-import io.tidemark.store.StoredForm;
+import io.tidemark.store.sparql.Bookkeeping;
+import io.tidemark.store.sparql.SparqlStore;
+import io.tidemark.store.sparql.StoredForm;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,6 +43,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -60,6 +61,7 @@ public final class Stage implements AutoCloseable {
     private final SparqlServer sparql;
     private final List<String> assignments = new ArrayList<>();
     private final Installation installation;
+    private final SparqlStore store;
     private final KafkaProducer<byte[], byte[]> producer;
 
     Stage(Sandbox sandbox, String name, WikiContent content, int inputPartitions, List<String> overrides)
@@ -76,12 +78,14 @@ public final class Stage implements AutoCloseable {
                 "checkpoints.s3.access-key=" + S3Server.ACCESS_KEY,
                 "checkpoints.s3.secret-key=" + S3Server.SECRET_KEY,
                 "sparql.query-url=" + sparql.queryUrl(),
-                "sparql.update-url=" + sparql.updateUrl()));
+                "sparql.update-url=" + sparql.updateUrl(),
+                "verify.state-dir=" + sandbox.folder().resolve("verify")));
         assignments.addAll(overrides);
         installation = new Installation(settings(), content.site());
         createTopics(installation.settings().topics().input(), inputPartitions);
         installation.prepareTopics(EnumSet.allOf(Channel.class), List.of());
         producer = installation.kafka().producer();
+        store = new SparqlStore(installation.settings().sparql());
     }
 
     /** This stage's settings, with further {@code KEY=VALUE} overrides. */
@@ -104,7 +108,11 @@ public final class Stage implements AutoCloseable {
     }
 
     public SparqlStore store() {
-        return new SparqlStore(installation.settings().sparql());
+        return store;
+    }
+
+    public Bookkeeping books() {
+        return new Bookkeeping(store, new WikiUris(content.site().conceptUri()));
     }
 
     public void writeSettings(Path file) throws IOException {
@@ -212,10 +220,7 @@ public final class Stage implements AutoCloseable {
 
     /** The wiki's triples in the store, without Tidemark's bookkeeping. */
     public List<Triple> storedTriples() {
-        WikiUris uris = new WikiUris(content.site().conceptUri());
-        return store().all().stream()
-                .filter(triple -> !Position.isBookkeeping(triple, uris))
-                .toList();
+        return store.all().stream().filter(Predicate.not(books()::owns)).toList();
     }
 
     /** What the store has too much ({@code removed}) and too little ({@code added}), by munging all of the wiki afresh. */
@@ -233,7 +238,8 @@ public final class Stage implements AutoCloseable {
     @Override
     public void close() {
         try (wiki;
-                sparql) {
+                sparql;
+                store) {
             producer.close(Duration.ZERO);
         }
     }

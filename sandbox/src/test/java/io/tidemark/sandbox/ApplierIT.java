@@ -4,70 +4,53 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tidemark.kafka.Installation;
 import io.tidemark.model.Channel;
-import io.tidemark.model.EntityId;
+import io.tidemark.model.Deployment;
 import io.tidemark.model.Message;
-import io.tidemark.rdf.Terms;
+import io.tidemark.model.Site;
+import io.tidemark.model.mutation.Chunk;
+import io.tidemark.model.mutation.Mutation;
+import io.tidemark.model.mutation.Operation;
+import io.tidemark.model.mutation.Part;
+import io.tidemark.model.report.Progress;
 import io.tidemark.rdf.Triple;
-import io.tidemark.rdf.Vocabulary;
+import io.tidemark.rdf.Turtle;
+import io.tidemark.rdf.WikiUris;
+import io.tidemark.reconciler.Job;
+import io.tidemark.reconciler.Repairs;
 import io.tidemark.sandbox.wiki.Editor;
 import io.tidemark.sandbox.wiki.Entity;
 import io.tidemark.sandbox.wiki.Entity.Sitelink;
-import io.tidemark.sandbox.wiki.Entity.Snak;
-import io.tidemark.sandbox.wiki.Entity.Statement;
-import io.tidemark.sandbox.wiki.Entity.ValueKind;
+import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.sandbox.wiki.WikiServer.Reply;
+import io.tidemark.store.apply.Applier;
+import io.tidemark.store.apply.ApplyStatus;
+import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** The consumer against Fuseki, on mutations that the test writes to Kafka itself. */
-class ApplierIT extends OnStage {
-    private static final Snak AMOUNT = new Snak(8, ValueKind.QUANTITY, "+1200");
-    private final Publisher publisher = new Publisher(wiki);
-
-    @ParameterizedTest
-    @ValueSource(strings = {"1KB", "40KB", "4MB"})
-    void anyHistoryInAnyBatchesLeavesTheWikiAndDeletingItLeavesNothing(String batchSize) {
-        Editor editor = new Editor(wiki, batchSize.hashCode());
-        for (int action = 0; action < 250; action++) {
-            editor.act().forEach(event -> publisher.publish(event.entity()));
-        }
-        flush("sparql.batch-size=" + batchSize);
-        stage.events(Channel.INCONSISTENCY).forEach(report -> publisher.reconcile(EntityId.parse(report.text("item"))));
-        flush();
-        assertExact();
-
-        wiki.currentRevisions()
-                .forEach(revision ->
-                        publisher.publish(wiki.delete(revision.entity(), false).entity()));
-        flush();
-        assertThat(stage.storedTriples()).isEmpty();
-    }
-
-    @Test
-    void aReconcileRemovesWhatIsStrayAndKeepsWhatIsShared() {
-        save(with("Q1", AMOUNT));
-        save(with("Q2", AMOUNT));
-        flush();
-        stage.store().update("INSERT DATA { <http://wikibase.example/entity/Q1> <urn:stray> 1.50 }");
-        wiki.save(Entity.empty(EntityId.parse("Q1")));
-        publisher.reconcile(EntityId.parse("Q1"));
-        flush();
-        assertExact();
-    }
-
+/** How the consumer deals with odd streams and failing stores. */
+class ApplierIT extends OnStream {
     @Test
     void aDiffOnAnotherBaseIsReportedAndOneAppliedAlreadyIsSkipped() {
         save(with("Q1", AMOUNT));
         save(with("Q1"));
         List<Message> first = publisher.take();
-        send(first);
-        send(first.subList(1, 2));
+        stage.sendMessages(first);
+        stage.sendMessages(first.subList(1, 2));
         flush();
         assertThat(audit.reports()).isZero();
         List<Triple> before = stage.storedTriples();
@@ -78,8 +61,8 @@ class ApplierIT extends OnStage {
         flush();
         assertThat(stage.storedTriples()).containsExactlyInAnyOrderElementsOf(before);
         assertThat(stage.events(Channel.INCONSISTENCY))
-                .singleElement()
-                .matches(report -> report.text("inconsistency").equals("diff_on_wrong_base"));
+                .extracting(report -> report.text("inconsistency"))
+                .containsExactly("diff_on_wrong_base");
     }
 
     @Test
@@ -95,64 +78,258 @@ class ApplierIT extends OnStage {
     }
 
     @Test
-    void theLagTripleFollowsEditsButNotRepairs() {
+    void aBacklogDropsWhatIsSupersededAndAnUnchangedReconcileWritesNothing() throws IOException {
+        save(inventor.entity(id("Q1"), 30));
+        flush();
+        for (int round = 0; round < 300; round++) {
+            publisher.reconcile(id("Q1"));
+            save(
+                    round == 0
+                            ? with("Q2", AMOUNT)
+                            : inventor.edited(wiki.content(id("Q2")).orElseThrow()));
+        }
+        publish(wiki.delete(id("Q2"), false));
+        List<String> updates = new CopyOnWriteArrayList<>();
+        try (StoreProxy proxy = new StoreProxy(stage, (request, body, store) -> {
+            updates.add(body.startsWith("query=") ? "" : body);
+            return store.send(body);
+        })) {
+            assertThat(flush(proxy.settings("sparql.batch-size=1KB")))
+                    .extracting(ApplyStatus::mutations, ApplyStatus::superseded)
+                    .containsExactly(2L, 599L);
+        }
+        assertThat(updates).noneMatch(update -> update.contains("/entity/"));
+        assertExact();
+    }
+
+    @Test
+    void theLagTripleFollowsEditsAndTheUpdatersWordButNotRepairs() {
         Instant edited = Instant.parse("2024-04-14T12:00:00Z");
         wiki.setTime(edited);
         save(with("Q1"));
-        publisher.reconcile(EntityId.parse("Q1"));
+        publisher.reconcile(id("Q1"));
         flush();
-        assertThat(stage.store().all())
-                .contains(new Triple("<http://wikibase.example>", Vocabulary.DATE_MODIFIED, Terms.dateTime(edited)));
+        assertThat(stage.books().lag()).contains(edited);
+
+        Instant quietUntil = edited.plus(Duration.ofHours(1));
+        stage.sendMessages(List.of(new Progress(1, "id", 1, quietUntil, edited, quietUntil, 0)
+                .toMessage(stage.installation().deployment())));
+        flush();
+        assertThat(stage.books().lag()).contains(quietUntil);
     }
 
     @Test
     void anUnreadableMutationBecomesADeadLetterAndAReport() {
-        send(List.of(new Message(Channel.MUTATION, "Q9", "{".getBytes(UTF_8), Map.of())));
+        stage.sendMessages(List.of(new Message(Channel.MUTATION, "Q9", "{".getBytes(UTF_8), Map.of())));
         save(with("Q1", AMOUNT));
         flush();
-        assertThat(stage.compareWith(wiki).isEmpty()).isTrue();
+        assertStoreIsWiki();
         assertThat(stage.events(Channel.DEAD_LETTER))
                 .singleElement()
                 .matches(letter -> letter.text("message").contains("offset 0: not JSON"));
         assertThat(stage.events(Channel.INCONSISTENCY))
-                .singleElement()
-                .matches(report -> report.text("item").equals("Q9"));
+                .extracting(report -> report.text("item"))
+                .containsExactly("Q9");
     }
 
     @Test
-    void aPositionThatKafkaNoLongerHasIsRefused() throws Exception {
+    void aMutationThatTheStoreAlwaysRefusesIsPassedOverAndItsRepairsAreBounded() throws Exception {
+        try (StoreProxy proxy = new StoreProxy(
+                        stage,
+                        (request, body, store) ->
+                                body.contains("/entity/Q7>") ? Reply.html(500, "No") : store.send(body));
+                Pipeline pipeline = start(proxy.settings("repairs.max-attempts=2", "repairs.backoff=1ms"))) {
+            stage.send(createMany(1, 12));
+            pipeline.settle();
+        }
+        assertThat(sweep(false)).containsExactly("Q7 missing");
+        assertThat(stage.records(Channel.DEAD_LETTER)).hasSize(3);
+        assertThat(audit.repairsByEntity()).isEqualTo(Map.of("Q7", 2L));
+        assertThat(new Repairs(stage.settings()).jobs()).singleElement().satisfies(job -> {
+            assertThat(job.state()).isEqualTo(Job.State.ABANDONED);
+            assertThat(job.lastError()).contains("HTTP 500");
+        });
+    }
+
+    @Test
+    void scenario22ThrottlingATimeoutAfterApplyingAndASizeLimitSkipNothing() throws IOException {
+        Editor editor = new Editor(wiki, 22);
+        Stream.generate(editor::act).limit(60).forEach(events -> publish(events.toArray(WikiEvent[]::new)));
+        save(inventor.entity(id("Q1000"), 150));
+        AtomicInteger writes = new AtomicInteger();
+        try (StoreProxy proxy = new StoreProxy(stage, (request, body, store) -> {
+            if (body.length() > 60_000) {
+                return Reply.html(413, "Too large");
+            }
+            int write = body.contains("INSERT DATA") ? writes.incrementAndGet() : 0;
+            if (write == 1) {
+                return Reply.html(429, "Slow down").with("Retry-After", "1");
+            }
+            Reply reply = store.send(body);
+            if (write == 3) {
+                Thread.sleep(Duration.ofMinutes(1).toMillis());
+            }
+            return reply;
+        })) {
+            assertThat(flush(proxy.settings("sparql.timeout=3s")).failures()).isGreaterThanOrEqualTo(3);
+        }
+        assertThat(stage.records(Channel.DEAD_LETTER)).isEmpty();
+        repairReported();
+        assertStoreIsWiki();
+    }
+
+    @Test
+    void scenario23AMutationWhoseLastChunkIsStillToComeIsNotAppliedInPart() {
+        save(with("Q1", AMOUNT));
+        save(inventor.entity(id("Q2"), 500));
+        List<Message> chunks = publisher.take();
+        assertThat(chunks).hasSizeGreaterThan(3);
+        stage.sendMessages(chunks.subList(0, chunks.size() - 1));
+        assertThat(apply().offset()).isEqualTo(1);
+        assertThat(stage.storedTriples()).noneMatch(triple -> triple.subject().contains("Q2"));
+        stage.sendMessages(chunks.subList(chunks.size() - 1, chunks.size()));
+        apply();
+        assertExact();
+    }
+
+    @Test
+    void anUpdateThatIsAppliedOnlyUpToAnyOperationIsMadeGood() throws IOException {
+        AtomicInteger cut = new AtomicInteger();
+        AtomicBoolean wasCut = new AtomicBoolean(true);
+        try (StoreProxy proxy = new StoreProxy(stage, (request, body, store) -> {
+            List<String> operations = List.of(body.split(" ;\n"));
+            if (operations.size() <= cut.get() || !body.contains("/entity/") || wasCut.getAndSet(true)) {
+                return store.send(body);
+            }
+            store.send(String.join(" ;\n", operations.subList(0, cut.get())));
+            return Reply.html(503, "Crashed");
+        })) {
+            for (int round = 1; wasCut.get(); round++) {
+                save(inventor.entity(id("Q" + round), 10));
+                save(inventor.entity(id("L" + round), 10));
+                flush();
+                publish(wiki.delete(id("Q" + round), false), edit("L" + round));
+                cut.set(round);
+                wasCut.set(false);
+                flush(proxy.settings());
+                assertStoreIsWiki();
+                assertThat(stage.books().notes()).isEmpty();
+            }
+        }
+        assertThat(cut).hasValueGreaterThan(8);
+    }
+
+    @Test
+    void readsWikimediasStreamWhoseReconcilesLackSharedTriplesAndWhoseSitelinksArePlain() {
+        Entity.Snak date = new Entity.Snak(7, Entity.ValueKind.TIME, "2020-01-01T00:00:00Z");
+        Sitelink link = new Sitelink("en", "Tide", false);
+        save(with("Q1", AMOUNT).withSitelinks(List.of(link)));
+        flushAsWikimedia();
+        save(with("Q1", AMOUNT, date).withSitelinks(List.of(link)));
+        IntStream.range(0, 300).forEach(unused -> publisher.reconcile(id("Q1")));
+        assertThat(flushAsWikimedia().mutations()).isEqualTo(2);
+        assertStoreIsWiki();
+
+        save(with("Q2").withSitelinks(List.of(link)));
+        flushAsWikimedia();
+        save(with("Q1", date));
+        flushAsWikimedia();
+        assertStoreIsWiki();
+    }
+
+    @Test
+    void logsInWithAPasswordOrAToken() throws IOException {
+        Set<String> accepted =
+                Set.of("Basic " + Base64.getEncoder().encodeToString("me:hunter2".getBytes(UTF_8)), "Bearer t0ken");
+        try (StoreProxy proxy = new StoreProxy(
+                stage,
+                (request, body, store) -> accepted.contains(
+                                String.valueOf(request.getRequestHeaders().getFirst("Authorization")))
+                        ? store.send(body)
+                        : Reply.html(401, "Who?").with("WWW-Authenticate", "Basic realm=\"store\""))) {
+            assertThatThrownBy(() -> apply(proxy.settings("sparql.username=me", "sparql.password=guess")))
+                    .hasMessageContaining("Check sparql.username");
+            save(with("Q1", AMOUNT));
+            flush(proxy.settings("sparql.username=me", "sparql.password=hunter2"));
+            save(with("Q2", AMOUNT));
+            flush(proxy.settings("sparql.token=t0ken"));
+        }
+        assertExact();
+    }
+
+    @Test
+    void aStoreFromAnotherDataCentreResumesByTime() throws IOException {
+        try (Stage other = SharedSandbox.stage(sandbox, wiki)) {
+            Publisher there = new Publisher(wiki, other.installation().deployment());
+            there.publish(wiki.save(with("Q99", AMOUNT)).entity());
+            there.publish(wiki.delete(id("Q99"), false).entity());
+            Editor editor = new Editor(wiki, 3);
+            for (int action = 1; action <= 80; action++) {
+                editor.act().forEach(event -> List.of(publisher, there).forEach(each -> each.publish(event.entity())));
+                if (action == 50) {
+                    flush();
+                }
+            }
+            other.sendMessages(there.take());
+            apply(
+                    "name=" + other.settings().name(),
+                    "topics.prefix=" + other.settings().topics().prefix());
+            assertThat(stage.books().position().orElseThrow().topic())
+                    .isEqualTo(other.installation().deployment().topic(Channel.MUTATION));
+            other.events(Channel.INCONSISTENCY).forEach(report -> there.reconcile(id(report.text("item"))));
+            other.sendMessages(there.take());
+            apply(
+                    "name=" + other.settings().name(),
+                    "topics.prefix=" + other.settings().topics().prefix());
+        }
+        assertStoreIsWiki();
+    }
+
+    @Test
+    void aStreamThatIsNotThisStoresIsRefusedBeforeAnythingIsPassedOver() {
         save(with("Q1"));
-        flush();
-        save(with("Q2"));
-        send(publisher.take());
-        stage.expire(stage.installation().deployment().topic(Channel.MUTATION));
-        assertThatThrownBy(this::apply)
-                .hasMessageContaining("at offset 1 of")
-                .hasMessageContaining("Kafka no longer has");
+        stage.sendMessages(publisher.take());
+        assertThatThrownBy(() -> apply("name=staging"))
+                .hasMessageContaining(
+                        "is written by the deployment " + stage.settings().name());
+        Site elsewhere = new Site("wikibase.example", "https://wikibase.example/entity/", "", List.of());
+        try (Applier applier = new Applier(new Installation(stage.settings(), elsewhere))) {
+            assertThatThrownBy(applier::drain).hasMessageContaining("Check wiki.url, wiki.concept-uri");
+        }
+        assertThat(stage.store().all()).isEmpty();
     }
 
-    private static Entity with(String id, Snak... snaks) {
-        return Entity.empty(EntityId.parse(id))
-                .withStatements(Arrays.stream(snaks)
-                        .map(snak -> new Statement(
-                                UUID.nameUUIDFromBytes(snak.toString().getBytes(UTF_8)),
-                                snak,
-                                Entity.Rank.NORMAL,
-                                List.of(),
-                                List.of(List.of(AMOUNT))))
-                        .toList());
-    }
-
-    private void save(Entity entity) {
-        publisher.publish(wiki.save(entity).entity());
-    }
-
-    private void send(List<Message> messages) {
-        stage.sendMessages(messages);
-    }
-
-    private void flush(String... overrides) {
-        send(publisher.take());
-        apply(overrides);
+    /** Rewrites the mutations as Wikimedia's updater writes them. */
+    private ApplyStatus flushAsWikimedia() {
+        WikiUris uris = new WikiUris(wiki.site().conceptUri());
+        Deployment unsigned = new Deployment("", wiki.site().domain(), "");
+        for (Message message : publisher.take()) {
+            Mutation ours = Chunk.read(message.value()).orElseThrow().share();
+            Map<Part, List<String>> parts = new EnumMap<>(Part.class);
+            ours.turtle()
+                    .forEach((part, pieces) -> Turtle.parse(pieces.get(0))
+                            .triples()
+                            .forEach(triple -> {
+                                Part plain =
+                                        part == Part.LINKED ? Part.ADDED : part == Part.UNLINKED ? Part.DELETED : part;
+                                if (!uris.isShared(triple) || ours.operation() != Operation.RECONCILE) {
+                                    parts.computeIfAbsent(
+                                                    uris.isShared(triple) ? part : plain, unused -> new ArrayList<>())
+                                            .add(triple.line());
+                                }
+                            }));
+            stage.sendMessages(Chunk.write(
+                    new Mutation(
+                            ours.entity(),
+                            ours.operation(),
+                            ours.revision(),
+                            ours.time(),
+                            ours.repair(),
+                            ours.requestId(),
+                            parts),
+                    unsigned,
+                    Instant.now()));
+        }
+        return apply();
     }
 }

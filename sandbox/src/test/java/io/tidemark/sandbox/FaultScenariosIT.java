@@ -2,12 +2,14 @@ package io.tidemark.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.tidemark.model.Channel;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.event.Origin;
 import io.tidemark.model.event.RepairEvent;
+import io.tidemark.model.report.Progress;
 import io.tidemark.reconciler.RunSummary;
 import io.tidemark.sandbox.wiki.WikiEvent;
 import io.tidemark.sandbox.wiki.WikiServer;
@@ -99,6 +101,21 @@ class FaultScenariosIT extends OnStage {
         assertThat(stage.records(Channel.RECEIPT)).hasSize(20);
         assertThat(audit.lateEventIds()).isEmpty();
         assertExact();
+    }
+
+    @Test
+    void scenario06OffsetsThatExpireWhileTheJobWaitsForTheWikiStopItToo() throws Exception {
+        stage.send(createMany(1, 3000));
+        stage.wiki()
+                .intercept(
+                        (request, normal) -> request.getRequestURI().getQuery().contains("siteinfo")
+                                ? normal.get()
+                                : WikiServer.Reply.html(503, "Down"));
+        try (EmbeddedUpdater updater = EmbeddedUpdater.start(stage.settings("updater.max-pending=10"))) {
+            updater.superviseUntil(() -> stage.marker().map(Progress::pending).orElse(0L) == 10);
+            stage.expire(stage.inputTopic());
+            assertThatThrownBy(updater::drain).hasMessageContaining("events have expired unread");
+        }
     }
 
     @Test
@@ -206,16 +223,24 @@ class FaultScenariosIT extends OnStage {
             production.settle();
             assertThat(production.repairs().emitted()).isEqualTo(1);
         }
-        List<String> published = stream();
-        try (Pipeline staging = start(
-                "name=staging", "checkpoints.dir=s3://tidemark/staging/" + name, "topics.input=" + emptyTopic())) {
+        try (Pipeline staging =
+                start("name=staging", "checkpoints.dir=s3://tidemark/staging/" + name, "sparql.graph=urn:staging")) {
             staging.settle();
             assertThat(staging.repairs())
                     .extracting(RunSummary::reports, RunSummary::emitted)
+                    .containsExactly(1L, 1L);
+            stage.send(wiki.delete(EntityId.parse("Q1"), false));
+            staging.settle();
+        }
+        assertThat(apply().mutations()).isZero();
+        assertThat(stage.storedTriples()).isNotEmpty();
+        try (Pipeline production = start()) {
+            production.settle();
+            assertThat(production.repairs())
+                    .extracting(RunSummary::reports, RunSummary::emitted)
                     .containsExactly(0L, 0L);
         }
-        assertThat(stream()).isEqualTo(published);
-        assertThat(stage.records(Channel.RECEIPT)).hasSize(1);
+        assertThat(stage.records(Channel.RECEIPT)).hasSize(2);
     }
 
     @Test
@@ -243,12 +268,6 @@ class FaultScenariosIT extends OnStage {
                         message -> assertThat(message)
                                 .isEqualTo(url + "Q3.ttl?flavor=dump&revision=3: describes revision 4 instead of 3"));
         assertThat(stream()).isEmpty();
-    }
-
-    private String emptyTopic() {
-        String topic = "empty." + stage.settings().name();
-        stage.createTopics(List.of(topic), 1);
-        return topic;
     }
 
     /** Edits of thirty entities, spread over the last day. */

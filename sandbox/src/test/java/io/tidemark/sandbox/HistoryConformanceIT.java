@@ -17,7 +17,7 @@ import io.tidemark.sandbox.wiki.Entity;
 import io.tidemark.sandbox.wiki.SimulatedWiki;
 import io.tidemark.sandbox.wiki.WikiEvent;
 import io.tidemark.sandbox.wiki.WikiServer;
-import io.tidemark.store.StoredForm;
+import io.tidemark.store.sparql.StoredForm;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -8,25 +8,25 @@ import io.tidemark.rdf.Delta;
 import io.tidemark.sandbox.wiki.Inventor;
 import io.tidemark.sandbox.wiki.SimulatedWiki;
 import io.tidemark.sandbox.wiki.WikiEvent;
-import io.tidemark.store.Applier;
+import io.tidemark.store.apply.Applier;
+import io.tidemark.store.apply.ApplyStatus;
 import io.tidemark.updater.embedded.EmbeddedUpdater;
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The ground of tests that need a simulated wiki on a stage of their own. */
 @ExtendWith(SharedSandbox.class)
 abstract class OnStage {
-    final SimulatedWiki wiki = new SimulatedWiki();
-    final Inventor inventor = new Inventor(new Random(1));
+    SimulatedWiki wiki;
+    Inventor inventor;
     Sandbox sandbox;
 
-    @AutoClose
     Stage stage;
 
     Audit audit;
@@ -34,8 +34,20 @@ abstract class OnStage {
     @BeforeEach
     void setStage(Sandbox shared) throws IOException {
         sandbox = shared;
-        stage = SharedSandbox.stage(shared, wiki);
+        wiki = new SimulatedWiki();
+        inventor = new Inventor(new Random(1));
+        stage = SharedSandbox.stage(shared, wiki, overrides().toArray(String[]::new));
         audit = new Audit(stage);
+    }
+
+    @AfterEach
+    void strikeStage() {
+        stage.close();
+    }
+
+    /** The settings in which this test's stage differs. */
+    List<String> overrides() {
+        return List.of();
     }
 
     WikiEvent create(String id) {
@@ -64,9 +76,10 @@ abstract class OnStage {
         }
     }
 
-    void apply(String... overrides) {
+    ApplyStatus apply(String... overrides) {
         try (Applier applier = new Applier(new Installation(stage.settings(overrides), wiki.site()))) {
             applier.drain();
+            return applier.status();
         }
     }
 

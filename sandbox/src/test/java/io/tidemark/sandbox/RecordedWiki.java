@@ -73,6 +73,11 @@ final class RecordedWiki implements WikiContent {
     }
 
     @Override
+    public List<EntityId> entities() {
+        return List.copyOf(pages.keySet());
+    }
+
+    @Override
     public Site site() {
         return new Site(
                 "www.wikidata.org",

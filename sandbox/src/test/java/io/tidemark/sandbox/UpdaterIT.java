@@ -9,6 +9,7 @@ import io.tidemark.model.EntityId;
 import io.tidemark.model.EntityKind;
 import io.tidemark.model.report.Progress;
 import io.tidemark.rdf.Delta;
+import io.tidemark.reconciler.Job;
 import io.tidemark.sandbox.wiki.Editor;
 import io.tidemark.sandbox.wiki.WikiEvent;
 import io.tidemark.sandbox.wiki.WikiServer;
@@ -16,6 +17,7 @@ import io.tidemark.updater.embedded.EmbeddedUpdater;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -144,6 +146,23 @@ class UpdaterIT extends OnStage {
                 .satisfies(
                         failure -> assertThat(failure.text("exception_msg")).endsWith("revision=2 answered HTTP 500"));
         assertThat(audit.brokenLinks()).isEmpty();
+    }
+
+    @Test
+    void anEntityThatBreaksTheApiTooIsNoOutageAndBlocksNoOtherRepair() throws Exception {
+        stage.wiki()
+                .intercept(
+                        (request, normal) -> request.getRequestURI().toString().contains("Q1")
+                                ? WikiServer.Reply.html(500, "Corrupt")
+                                : normal.get());
+        try (Pipeline pipeline = start("repairs.max-attempts=1")) {
+            stage.send(create("Q1"));
+            pipeline.updater().drain();
+            stage.report(List.of(create("Q2").entity()), Instant.now());
+            pipeline.settle();
+            assertThat(pipeline.repairs().left(Job.State.ABANDONED)).isEqualTo(1);
+        }
+        assertThat(stream()).containsExactly("reconcile Q2 2");
     }
 
     @Test

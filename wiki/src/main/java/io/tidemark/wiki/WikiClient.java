@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -23,6 +24,9 @@ import java.util.stream.Stream;
 public final class WikiClient implements AutoCloseable {
     /** The most entities that one {@link #lookUp} takes. */
     public static final int BATCH = 50;
+
+    /** The most entities that a list gives at once. */
+    public static final int LONGEST_LIST = 500;
 
     private static final String LATEST = "prop=revisions%7Cinfo&rvprop=ids%7Ctimestamp";
 
@@ -59,6 +63,48 @@ public final class WikiClient implements AutoCloseable {
      */
     public CompletableFuture<Optional<Page>> peek(EntityId entity) {
         return lookUp(List.of(entity), LATEST).thenApply(lookup -> lookup.page(entity));
+    }
+
+    /** Asks the API for nothing, to see whether it works at all. */
+    public CompletableFuture<Lookup> ping() {
+        return lookUp(List.of(), LATEST);
+    }
+
+    /** Lists a namespace's entities from a title on, redirects included. Of files it lists all, with an entity or not. */
+    public CompletableFuture<Listing> list(Site.Namespace namespace, String from, int count) {
+        String parameters = "generator=allpages&prop=info&gapnamespace=" + namespace.id() + "&gaplimit=" + count
+                + (from.isEmpty() ? "" : "&gapcontinue=" + ActionApi.list(Stream.of(from)));
+        return api.query(parameters, (answer, clock) -> {
+            if (!answer.has("batchcomplete")) {
+                throw new BadInputException("it is no complete batch");
+            }
+            Map<EntityId, Long> revisions = new TreeMap<>();
+            answer.children("query", "pages")
+                    .forEach(page -> entity(namespace, page, "pageid")
+                            .ifPresent(entity -> revisions.put(entity, page.countOrZero("lastrevid"))));
+            return new Listing(revisions, answer.optionalText("continue", "gapcontinue"));
+        });
+    }
+
+    /** At most so many entities, drawn at random. */
+    public CompletableFuture<List<EntityId>> random(int count) {
+        String namespaces =
+                ActionApi.list(site.namespaces().stream().map(namespace -> Integer.toString(namespace.id())));
+        return api.query(
+                "list=random&rnfilterredir=all&rnnamespace=" + namespaces + "&rnlimit=" + Math.min(count, LONGEST_LIST),
+                (answer, clock) -> answer.children("query", "random").stream()
+                        .flatMap(
+                                page -> site
+                                        .namespace(page.count("ns"))
+                                        .flatMap(namespace -> entity(namespace, page, "id"))
+                                        .stream())
+                        .toList());
+    }
+
+    private static Optional<EntityId> entity(Site.Namespace namespace, Json page, String idField) {
+        return namespace.kind() == EntityKind.MEDIA
+                ? Optional.of(new EntityId(EntityKind.MEDIA, page.count(idField)))
+                : namespace.entity(page.text("title"));
     }
 
     private CompletableFuture<Lookup> lookUp(Collection<EntityId> entities, String common) {

@@ -26,6 +26,7 @@ public record RepairEvent(
         @Nullable Instant asOf,
         Origin origin) implements Event {
     public static final String AS_OF_HEADER = "as_of";
+    private static final String ATTEMPT = ".attempt-";
     private static final String SCHEMA = "/rdf_streaming_updater/reconcile/1.0.0";
 
     private enum Action {
@@ -33,12 +34,30 @@ public record RepairEvent(
         DELETION
     }
 
-    /** A repair of our own. Its id comes back in the receipt. */
+    /** A repair of our own, as a first attempt. Its id comes back in the receipt. */
     public static RepairEvent create(
             Deployment deployment, EntityId entity, long revision, Instant asOf, Instant stamp) {
         String id = UUID.randomUUID().toString();
         Origin origin = new Origin(SCHEMA, deployment.topic(Channel.RECONCILE), id, id, stamp);
         return new RepairEvent(entity, revision > 0, revision, asOf, origin);
+    }
+
+    /**
+     * The same as its job's nth attempt. The number rides in the request id, which the mutation inherits, so that it comes back if
+     * a store refuses that mutation after the job was closed.
+     */
+    public RepairEvent asAttempt(int attempt) {
+        Origin numbered = new Origin(
+                origin.schema(), origin.stream(), origin.id(), origin.id() + ATTEMPT + attempt, origin.sent());
+        return new RepairEvent(entity, exists, revision, asOf, numbered);
+    }
+
+    /** Which attempt at a repair a request id belongs to; 0 if to none. */
+    public static int attemptOf(String requestId) {
+        String number = requestId.contains(ATTEMPT)
+                ? requestId.substring(requestId.lastIndexOf(ATTEMPT) + ATTEMPT.length())
+                : "";
+        return number.matches("\\d{1,9}") ? Integer.parseInt(number) : 0;
     }
 
     static RepairEvent read(Json event, @Nullable String asOfHeader) {

@@ -16,8 +16,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One record of the mutation stream: a mutation with a share of its triples. */
-public record Chunk(Mutation share, long sequence, long length, Origin origin) {
+/**
+ * One record of the mutation stream: a mutation with a share of its triples.
+ *
+ * @param emitter the deployment that wrote it; empty if Wikimedia's updater did
+ */
+public record Chunk(Mutation share, long sequence, long length, Origin origin, String emitter) {
     /** A chunk holds at most this much Turtle, unless a single triple is longer. */
     public static final int MAX_CHARACTERS = 128_000;
 
@@ -41,7 +45,9 @@ public record Chunk(Mutation share, long sequence, long length, Origin origin) {
                     .put("operation", mutation.operation().wireName())
                     .put("sequence", messages.size())
                     .put("sequence_length", shares.size());
-            event.withObjectProperty("meta").put("repair", mutation.repair());
+            event.withObjectProperty("meta")
+                    .put("emitter_id", deployment.name())
+                    .put("repair", mutation.repair());
             share.forEach((part, data) ->
                     event.putObject(part.field()).put("mime_type", TURTLE).put("data", data.toString()));
             Message message = Message.of(Channel.MUTATION, mutation.entity().toString(), event);
@@ -75,7 +81,24 @@ public record Chunk(Mutation share, long sequence, long length, Origin origin) {
 
     /** Reads a record; a canary gives nothing. */
     public static Optional<Chunk> read(byte @Nullable [] value) {
-        Json event = Json.read(value);
+        return read(Json.read(value));
+    }
+
+    /** The same, without the triples. */
+    public static Optional<Chunk> readHeading(byte @Nullable [] value) {
+        return read(Json.readExcept("rdf_", value));
+    }
+
+    public boolean isFor(String deployment) {
+        return emitter.isEmpty() || emitter.equals(deployment);
+    }
+
+    /** Whether it is one of Wikimedia's reconciles, which leave out the entity's references, values and wiki groups. */
+    public boolean lacksShared() {
+        return emitter.isEmpty() && share.operation() == Operation.RECONCILE;
+    }
+
+    private static Optional<Chunk> read(Json event) {
         if (event.optionalText("meta", "domain").equals(Optional.of(Deployment.CANARY))) {
             return Optional.empty();
         }
@@ -96,6 +119,11 @@ public record Chunk(Mutation share, long sequence, long length, Origin origin) {
                 event.optionalText("meta", "request_id").orElse(""),
                 turtle);
         Origin origin = Origin.of(event, event.optionalInstant("meta", "dt").orElse(time));
-        return Optional.of(new Chunk(share, event.count("sequence"), event.count("sequence_length"), origin));
+        return Optional.of(new Chunk(
+                share,
+                event.count("sequence"),
+                event.count("sequence_length"),
+                origin,
+                event.optionalText("meta", "emitter_id").orElse("")));
     }
 }

@@ -22,7 +22,11 @@ public record Report(EntityId entity, String reason, Instant emitted) {
         }
         String reason = switch (channel) {
             case LATE -> ("late " + event.text("action_type")).intern();
-            case INCONSISTENCY -> event.text("inconsistency");
+            case INCONSISTENCY ->
+                event.text("inconsistency")
+                        + event.optionalText("meta", "error")
+                                .map(error -> ": " + error)
+                                .orElse("");
             case FETCH_FAILURE -> "fetch failed: " + event.text("exception_msg");
             case MUTATION, RECONCILE, RECEIPT, REPAIR_QUEUE, PROGRESS, DEAD_LETTER ->
                 throw new IllegalArgumentException(channel + " carries no reports");

@@ -11,6 +11,7 @@ import io.tidemark.model.Message;
 import io.tidemark.model.event.Arrival;
 import io.tidemark.model.event.Origin;
 import io.tidemark.model.event.PageChange;
+import io.tidemark.model.event.RepairEvent;
 import io.tidemark.model.mutation.Operation;
 import io.tidemark.model.sequencing.Attempt;
 import io.tidemark.model.sequencing.Disposition;
@@ -41,12 +42,25 @@ public record SideOutputs(Deployment deployment) {
 
     /** Reports what a consumer found in its store, where the entity is at revision {@code stored} (0: absent). */
     public Message storeInconsistency(EntityId entity, String problem, long stored, Origin mutation, Instant now) {
-        ObjectNode event = report(Report.INCONSISTENCY_SCHEMA, Channel.INCONSISTENCY, entity, mutation, now)
+        ObjectNode event = applying(entity, stored, mutation, now);
+        return inconsistency(
+                event, entity, problem, stored > 0 ? EntityState.Status.LIVE : EntityState.Status.NONE, stored);
+    }
+
+    /** Reports a mutation that a consumer could not apply. If a repair caused it, that attempt has failed. */
+    public Message refusal(EntityId entity, String problem, String error, Origin mutation, Instant now) {
+        ObjectNode event = applying(entity, 0, mutation, now);
+        event.withObjectProperty("meta")
+                .put("error", brief(error))
+                .put("failed_attempt", RepairEvent.attemptOf(mutation.requestId()));
+        return inconsistency(event, entity, problem, EntityState.Status.NONE, 0);
+    }
+
+    private ObjectNode applying(EntityId entity, long stored, Origin mutation, Instant now) {
+        return report(Report.INCONSISTENCY_SCHEMA, Channel.INCONSISTENCY, entity, mutation, now)
                 .put("original_ingestion_dt", Json.time(now))
                 .put("revision_id", stored)
                 .put("action_type", "apply");
-        return inconsistency(
-                event, entity, problem, stored > 0 ? EntityState.Status.LIVE : EntityState.Status.NONE, stored);
     }
 
     public Message fetchFailure(Attempt attempt, FetchError error, String message, Instant now) {

@@ -13,7 +13,9 @@ public enum Drill {
     WIKI_OUTAGE("The wiki hangs, then answers 503, then 429", WikiOutage::run),
     BROKER_RESTART("Kafka goes down under load, and comes back", BrokerRestart::run),
     STALE_STATE("The job is started from an old checkpoint, and from none", StaleState::run),
-    EXPIRED_OFFSETS("Events and reports expire before they are read", ExpiredOffsets::run);
+    EXPIRED_OFFSETS("Events and reports expire before they are read", ExpiredOffsets::run),
+    POISONED_BACKLOG(
+            "The stream fills with repeated reconciles; the store folds them, or skips them", PoisonedBacklog::run);
 
     private interface Script {
         void run(Rehearsal rehearsal) throws Exception;

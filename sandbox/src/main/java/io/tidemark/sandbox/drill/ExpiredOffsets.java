@@ -1,15 +1,17 @@
 package io.tidemark.sandbox.drill;
 
+import io.tidemark.kafka.Installation;
 import io.tidemark.model.Channel;
 import io.tidemark.model.Deployment;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.rdf.Revision;
 import io.tidemark.reconciler.Reconciler;
 import io.tidemark.reconciler.Repairs;
 import io.tidemark.reconciler.Request;
 import io.tidemark.sandbox.Pipeline;
 import io.tidemark.sandbox.Stage;
+import io.tidemark.store.verify.Difference;
+import io.tidemark.store.verify.Verifier;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,9 +26,7 @@ final class ExpiredOffsets {
             Deployment deployment = stage.installation().deployment();
             Repairs repairs = new Repairs(stage.settings());
             scene.load().burst(40);
-            repairs.request(
-                    Request.Action.ADD,
-                    List.of(scene.wiki().currentRevisions().get(0).entity()));
+            repairs.request(Request.Action.ADD, List.of(scene.wiki().entities().get(0)));
             work(rehearsal, scene);
             Stream.of(stage.inputTopic(), deployment.topic(Channel.RECONCILE), deployment.topic(Channel.RECEIPT))
                     .forEach(stage::expire);
@@ -35,14 +35,21 @@ final class ExpiredOffsets {
             rehearsal.checkExactUnaided(scene);
 
             rehearsal.part("Events expire unread");
+            repairs.request(Request.Action.ADD, scene.wiki().entities());
+            work(rehearsal, scene);
             scene.load().burst(40);
+            work(rehearsal, scene);
+            scene.load().burst(10);
             stage.expire(stage.inputTopic());
             String[] recovery = rehearsal.expectRefusal(scene);
-            repairs.request(
-                    Request.Action.ADD,
-                    scene.wiki().currentRevisions().stream()
-                            .map(Revision::entity)
-                            .toList());
+            long published = stage.records(Channel.MUTATION).size();
+            work(rehearsal, scene, recovery);
+            rehearsal.checkNone(
+                    "the job believes no old repair",
+                    stage.records(Channel.MUTATION).size() - published,
+                    "new records");
+            long stale = verifyAndRepair(stage, repairs);
+            rehearsal.check("verify finds what the lost events changed", stale + " entities", stale > 0);
             scene.load().burst(40);
             work(rehearsal, scene, recovery);
             rehearsal.checkExact(scene);
@@ -66,6 +73,19 @@ final class ExpiredOffsets {
     private static void work(Rehearsal rehearsal, Scene scene, String... overrides) throws Exception {
         try (Pipeline pipeline = rehearsal.start(scene, overrides)) {
             pipeline.settle();
+        }
+    }
+
+    private static long verifyAndRepair(Stage stage, Repairs repairs) {
+        Installation impatient = new Installation(
+                stage.settings("verify.patience=0s"), stage.installation().site());
+        try (Verifier verifier = new Verifier(
+                impatient,
+                false,
+                found -> repairs.request(
+                        Request.Action.ADD,
+                        found.stream().map(Difference::entity).toList()))) {
+            return verifier.sweep(true).total();
         }
     }
 

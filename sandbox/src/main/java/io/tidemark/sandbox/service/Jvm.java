@@ -18,9 +18,12 @@ public final class Jvm {
                 .splitAsStream(System.getProperty("java.class.path"))
                 .filter(entry -> entries.test(new File(entry).getName()))
                 .collect(Collectors.joining(File.pathSeparator));
-        List<String> command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-cp", classPath));
+        List<String> command = new ArrayList<>(List.of(java(), "-cp", classPath));
         command.addAll(arguments);
         return new ProcessBuilder(command);
+    }
+
+    static String java() {
+        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
     }
 }

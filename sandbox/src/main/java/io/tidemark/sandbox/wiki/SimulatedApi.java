@@ -1,11 +1,15 @@
 package io.tidemark.sandbox.wiki;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidemark.model.EntityId;
+import io.tidemark.model.EntityKind;
 import io.tidemark.model.Json;
 import io.tidemark.model.Site;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +19,7 @@ import java.util.regex.Pattern;
 /** The part of {@code action=query} that Tidemark uses, in {@code formatversion=2}. */
 record SimulatedApi(WikiContent content) {
     private static final int MAX_TITLES = 50;
+    private static final int MAX_LISTED = 500;
 
     ObjectNode answer(Map<String, String> parameters) {
         ObjectNode answer = Json.object();
@@ -37,11 +42,55 @@ record SimulatedApi(WikiContent content) {
         if ("siteinfo".equals(parameters.get("meta"))) {
             siteInfo(query);
         }
+        if ("allpages".equals(parameters.get("generator"))) {
+            allPages(parameters, answer, query);
+        }
+        if ("random".equals(parameters.get("list"))) {
+            random(Integer.parseInt(parameters.getOrDefault("rnlimit", "1")), query);
+        }
         // A real wiki does not keep the order of the request either.
         titles.stream()
                 .sorted(Comparator.reverseOrder())
                 .forEach(title -> page(title, parameters.containsKey("redirects"), query));
         return answer;
+    }
+
+    private void allPages(Map<String, String> parameters, ObjectNode answer, ObjectNode query) {
+        Optional<EntityKind> kind = content.site()
+                .namespace(Long.parseLong(parameters.getOrDefault("gapnamespace", "0")))
+                .map(Site.Namespace::kind);
+        int limit = Math.min(MAX_LISTED, Integer.parseInt(parameters.getOrDefault("gaplimit", "10")));
+        List<EntityId> found = content.entities().stream()
+                .filter(entity -> kind.equals(Optional.of(entity.kind()))
+                        && entity.toString().compareTo(parameters.getOrDefault("gapcontinue", "")) >= 0)
+                .sorted(Comparator.comparing(EntityId::toString))
+                .limit(limit + 1L)
+                .toList();
+        found.stream()
+                .limit(limit)
+                .filter(entity -> content.latest(entity).isPresent())
+                .forEach(entity -> page(content.site().title(entity).orElseThrow(), false, query));
+        if (found.size() > limit) {
+            answer.putObject("continue")
+                    .put("gapcontinue", found.get(limit).toString())
+                    .put("continue", "gapcontinue||");
+        }
+    }
+
+    private void random(int count, ObjectNode query) {
+        List<EntityId> all = new ArrayList<>(content.entities());
+        Collections.shuffle(all);
+        ArrayNode drawn = query.putArray("random");
+        all.stream()
+                .limit(Math.min(count, MAX_LISTED))
+                .forEach(entity -> drawn.addObject()
+                        .put(
+                                "ns",
+                                content.site()
+                                        .namespace(entity.kind())
+                                        .orElseThrow()
+                                        .id())
+                        .put("title", content.site().title(entity).orElseThrow()));
     }
 
     private void siteInfo(ObjectNode query) {

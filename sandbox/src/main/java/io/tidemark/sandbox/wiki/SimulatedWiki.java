@@ -125,6 +125,13 @@ public final class SimulatedWiki implements WikiContent {
     }
 
     @Override
+    public synchronized List<EntityId> entities() {
+        return pages.keySet().stream()
+                .filter(entity -> existing(entity).isPresent())
+                .toList();
+    }
+
+    @Override
     public Site site() {
         return SITE;
     }

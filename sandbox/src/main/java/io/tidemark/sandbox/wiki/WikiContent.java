@@ -3,6 +3,7 @@ package io.tidemark.sandbox.wiki;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Site;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,9 @@ public interface WikiContent {
     Site site();
 
     Optional<Latest> latest(EntityId entity);
+
+    /** The entities whose pages exist. */
+    List<EntityId> entities();
 
     /** Nothing where a wiki answers 404. */
     Optional<byte[]> turtle(EntityId entity, long revision);

@@ -42,7 +42,7 @@ class DrillsIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"KILL", "WIKI_OUTAGE", "BROKER_RESTART"})
+    @EnumSource(names = {"KILL", "WIKI_OUTAGE", "BROKER_RESTART", "POISONED_BACKLOG"})
     void holds(Drill drill) throws Exception {
         assertHolds(drill);
     }

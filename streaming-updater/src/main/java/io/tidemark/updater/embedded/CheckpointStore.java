@@ -117,6 +117,11 @@ final class CheckpointStore implements AutoCloseable {
                     .map(handle -> ((FileStateHandle) handle).getFilePath())
                     .toList();
         } catch (IOException e) {
+            // Flink's word for having failed to reach the checkpoint's folder, which says nothing against the
+            // checkpoint.
+            if (String.valueOf(e.getMessage()).contains("external pointer")) {
+                throw e;
+            }
             LOG.warn("Passing over {}, whose metadata is damaged: {}", checkpoint, TidemarkException.reason(e));
             return false;
         }

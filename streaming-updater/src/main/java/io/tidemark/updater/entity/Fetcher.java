@@ -21,8 +21,8 @@ import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 
 /**
- * Gets the revisions that an attempt needs, over one connection at a time. When a request fails it asks the API about
- * the entity: if that fails too the wiki is down, and otherwise the fault is this entity's.
+ * Gets the revisions that an attempt needs, over one connection at a time. When a request fails it asks the API: if
+ * that does not answer either the wiki is down, and otherwise the fault is this entity's.
  */
 final class Fetcher implements AutoCloseable {
     private final WikiClient wiki;
@@ -99,7 +99,7 @@ final class Fetcher implements AutoCloseable {
     private CompletableFuture<Fetch> explain(EntityId entity, long number, WikiException failure) {
         String reason = TidemarkException.reason(failure);
         return switch (failure.kind()) {
-            case THROTTLED -> completedFuture(new Fetch.WikiDown(reason, failure.retryAfter()));
+            case THROTTLED -> completedFuture(down(failure));
             case UNAVAILABLE, UNUSABLE -> blame(entity, new Fetch.Failed(FetchError.UNEXPECTED_RESPONSE, reason));
             case NOT_FOUND -> {
                 Fetch missing = new Fetch.Failed(FetchError.ENTITY_NOT_FOUND, reason);
@@ -123,10 +123,20 @@ final class Fetcher implements AutoCloseable {
 
     private CompletableFuture<Fetch> askApi(EntityId entity, Function<Optional<Page>, CompletableFuture<Fetch>> then) {
         requests.inc();
-        return wiki.peek(entity).thenCompose(then).exceptionally(failure -> {
-            WikiException down = WikiException.behind(failure);
-            return new Fetch.WikiDown(TidemarkException.reason(down), down.retryAfter());
+        return wiki.peek(entity).thenCompose(then).exceptionallyCompose(failure -> {
+            WikiException refusal = WikiException.behind(failure);
+            if (refusal.kind() == WikiException.Kind.THROTTLED) {
+                return completedFuture(down(refusal));
+            }
+            requests.inc();
+            Fetch ofThisEntity = new Fetch.Failed(FetchError.UNEXPECTED_RESPONSE, TidemarkException.reason(refusal));
+            return wiki.ping()
+                    .handle((answer, silence) -> silence == null ? ofThisEntity : down(WikiException.behind(silence)));
         });
+    }
+
+    private static Fetch down(WikiException failure) {
+        return new Fetch.WikiDown(TidemarkException.reason(failure), failure.retryAfter());
     }
 
     @Override

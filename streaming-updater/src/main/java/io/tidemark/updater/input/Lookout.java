@@ -15,9 +15,11 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,6 +43,7 @@ final class Lookout implements AutoCloseable {
     private final Map<TopicPartition, Long> lastPositions = new HashMap<>();
     private final Map<TopicPartition, Goal> goals = new HashMap<>();
     private final Map<TopicPartition, Instant> caughtUp = new HashMap<>();
+    private volatile @Nullable RuntimeException failure;
     private final Thread thread = new Thread(this::watch, "tidemark-lookout");
 
     Lookout(Installation installation, Consumer<Sighting> listener) {
@@ -63,13 +66,21 @@ final class Lookout implements AutoCloseable {
         return positions.getOrDefault(partition, Long.MIN_VALUE);
     }
 
+    /** Fails the task if this thread has died, since nothing would open the valve again. */
+    void checkAlive() {
+        RuntimeException cause = failure;
+        if (cause != null) {
+            throw cause;
+        }
+    }
+
     private void watch() {
         try (LogReader reader = new LogReader(installation.kafka())) {
             ProgressLog progress = new ProgressLog(reader, installation.deployment());
             while (true) {
                 try {
                     listener.accept(new Sighting(survey(reader), progress.latest()));
-                } catch (InterruptException e) {
+                } catch (InterruptException | OffsetOutOfRangeException e) {
                     throw e;
                 } catch (TidemarkException | KafkaException e) {
                     LOG.warn("{}", TidemarkException.reason(e));
@@ -78,6 +89,9 @@ final class Lookout implements AutoCloseable {
             }
         } catch (InterruptedException | InterruptException e) {
             LOG.debug("Closed", e);
+        } catch (RuntimeException e) {
+            failure = e;
+            listener.accept(new Sighting(new Input.CaughtUp(Map.of(), Instant.EPOCH), Optional.empty()));
         }
     }
 

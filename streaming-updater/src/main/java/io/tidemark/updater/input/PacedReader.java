@@ -67,18 +67,15 @@ final class PacedReader implements SourceReader<Input, KafkaPartitionSplit> {
 
     @Override
     public InputStatus pollNext(ReaderOutput<Input> output) throws Exception {
-        Lookout.Sighting sighting = news.getAndSet(null);
-        if (sighting != null) {
-
-            sighting.marker().ifPresent(valve::committed);
-            output.collect(sighting.caughtUp());
-        }
-        if (!valve.isOpen()) {
-            return InputStatus.NOTHING_AVAILABLE;
-        }
-        forwarder.output = output;
         try {
-            return kafka.pollNext(forwarder);
+            Lookout.Sighting sighting = news.getAndSet(null);
+            if (sighting != null) {
+                lookout.checkAlive();
+                sighting.marker().ifPresent(valve::committed);
+                output.collect(sighting.caughtUp());
+            }
+            forwarder.output = output;
+            return valve.isOpen() ? kafka.pollNext(forwarder) : InputStatus.NOTHING_AVAILABLE;
         } catch (RuntimeException e) {
             Optional<OffsetOutOfRangeException> expired =
                     ExceptionUtils.findThrowable(e, OffsetOutOfRangeException.class);

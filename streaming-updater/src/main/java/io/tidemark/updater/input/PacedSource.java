@@ -1,13 +1,16 @@
 package io.tidemark.updater.input;
 
+import io.tidemark.config.UpdaterSettings;
 import io.tidemark.kafka.Installation;
 import io.tidemark.model.Channel;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.TypeHint;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -39,7 +42,11 @@ public final class PacedSource implements Source<Input, KafkaPartitionSplit, Kaf
 
     public PacedSource(Installation installation) {
         this.installation = installation;
-        Instant start = installation.settings().updater().start();
+        UpdaterSettings updater = installation.settings().updater();
+        // Without the state that says what was heard since, an old repair would be believed. Claims that are lost so
+        // expire.
+        Instant repairsFrom = updater.discardStateAt() == null ? updater.start() : Instant.now();
+        Start start = new Start(updater.start(), installation.deployment().topic(Channel.RECONCILE), repairsFrom);
         this.kafka = KafkaSource.<ConsumerRecord<byte[], byte[]>>builder()
                 .setProperties(installation.kafka().consumerProperties())
                 .setProperty(
@@ -49,7 +56,7 @@ public final class PacedSource implements Source<Input, KafkaPartitionSplit, Kaf
                 .setGroupId(installation.settings().name() + ".updater")
                 .setProperty(KafkaSourceOptions.COMMIT_OFFSETS_ON_CHECKPOINT.key(), "true")
                 .setTopics(topics(installation))
-                .setStartingOffsets(new Start(start))
+                .setStartingOffsets(start)
                 .setDeserializer(new Unparsed())
                 .build();
     }
@@ -95,13 +102,25 @@ public final class PacedSource implements Source<Input, KafkaPartitionSplit, Kaf
     }
 
     /** The connector takes {@code auto.offset.reset} from here, and its own initializers would skip expired offsets. */
-    private record Start(@Nullable Instant time) implements OffsetsInitializer {
+    private record Start(
+            @Nullable Instant eventsFrom,
+            String repairs,
+            @Nullable Instant repairsFrom) implements OffsetsInitializer {
         @Override
         public Map<TopicPartition, Long> getPartitionOffsets(
                 Collection<TopicPartition> partitions, PartitionOffsetsRetriever retriever) {
-            return time == null
-                    ? retriever.beginningOffsets(partitions)
-                    : OffsetsInitializer.timestamp(time.toEpochMilli()).getPartitionOffsets(partitions, retriever);
+            Map<TopicPartition, Long> offsets = new HashMap<>();
+            partitions.stream()
+                    .collect(Collectors.groupingBy(TopicPartition::topic))
+                    .forEach((topic, some) -> {
+                        Instant time = topic.equals(repairs) ? repairsFrom : eventsFrom;
+                        offsets.putAll(
+                                time == null
+                                        ? retriever.beginningOffsets(some)
+                                        : OffsetsInitializer.timestamp(time.toEpochMilli())
+                                                .getPartitionOffsets(some, retriever));
+                    });
+            return offsets;
         }
 
         @Override

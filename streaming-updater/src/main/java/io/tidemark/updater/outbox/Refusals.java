@@ -42,8 +42,8 @@ public final class Refusals {
 
     public static TidemarkException expiredOffsets(Map<TopicPartition, Long> offsets, @Nullable Progress kafka) {
         return new TidemarkException("Kafka no longer has the input at " + offsets + ", so events have expired unread."
-                + " Entities that they changed stay stale until their next edit or repair. To go on with what is left, "
-                + afresh(kafka));
+                + " Afterwards, find what they changed with 'tidemark verify --repair'. To go on with what is left, "
+                + afresh(kafka) + (kafka == null ? "" : resumingAt(kafka)));
     }
 
     private static String afresh(@Nullable Progress kafka) {

@@ -1,4 +1,4 @@
-package io.tidemark.store;
+package io.tidemark.store.sparql;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +9,7 @@ import io.tidemark.rdf.Vocabulary;
 import io.tidemark.rdf.WikiUris;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,32 +19,57 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Reads entities back from a store by following their links, one round of plain queries per level for all of them. */
-final class EntityReader {
+public final class EntityReader {
     private static final Pattern CLAIM = Pattern.compile(".*/prop/P\\d+>");
+
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,16}");
 
     private final SparqlStore store;
     private final WikiUris uris;
 
-    EntityReader(SparqlStore store, WikiUris uris) {
+    public EntityReader(SparqlStore store, WikiUris uris) {
         this.store = store;
         this.uris = uris;
     }
 
+    /** The revision that the store has of each entity that it has: -1 if that is unclear. */
+    public Map<EntityId, Long> versions(Collection<EntityId> entities) {
+        Map<EntityId, Long> versions = new HashMap<>();
+        store.withSubjects(entities.stream().map(uris::entity).toList(), Vocabulary.VERSION).stream()
+                .collect(Collectors.groupingBy(Triple::subject))
+                .forEach((subject, triples) ->
+                        uris.entityOf(subject).ifPresent(entity -> versions.put(entity, version(triples, subject))));
+        return versions;
+    }
+
+    /** The revision that some triples give an entity: 0 if none, and -1 if they disagree. */
+    public static long version(Collection<Triple> triples, String entity) {
+        return triples.stream()
+                .filter(triple -> triple.predicate().equals(Vocabulary.VERSION)
+                        && triple.subject().equals(entity))
+                .map(triple -> Terms.isLiteral(triple.object()) ? Terms.quoted(triple.object()) : "")
+                .mapToLong(number -> NUMBER.matcher(number).matches() ? Long.parseLong(number) : -1)
+                .reduce((one, other) -> one == other ? one : -1)
+                .orElse(0);
+    }
+
     /**
-     * What the store has of each entity, shared nodes included.
+     * What the store has of each entity, shared nodes included, with every link before what it leads to.
      *
-     * @param entities for each, further subjects to read even if the store does not link to them
+     * @param entities for each, the triples that it should have, whose subjects are read even if the store does not link to them
      */
-    Map<EntityId, Set<Triple>> read(Map<EntityId, Set<String>> entities) {
+    public Map<EntityId, Set<Triple>> read(Map<EntityId, Set<Triple>> entities) {
         Map<String, Set<String>> roots = new HashMap<>();
-        entities.forEach((entity, subjects) -> {
-            String self = uris.entity(entity);
-            roots.put(
-                    self,
-                    Stream.concat(Stream.of(self), subjects.stream()).collect(Collectors.toCollection(HashSet::new)));
+        entities.forEach((entity, wanted) -> {
+            Set<String> subjects = new LinkedHashSet<>(List.of(uris.entity(entity)));
+            wanted.forEach(triple -> subjects.add(triple.subject()));
+            // A sitelink counts only if the entity holds it already. Else its holder may be about to remove it.
+            wanted.stream()
+                    .filter(triple -> triple.predicate().equals(Vocabulary.ABOUT))
+                    .forEach(triple -> subjects.remove(triple.subject()));
+            roots.put(uris.entity(entity), subjects);
         });
         for (Triple sitelink : store.withObjects(Vocabulary.ABOUT, roots.keySet())) {
             if (!sitelink.hasBlankNode()) {
@@ -85,14 +111,14 @@ final class EntityReader {
         Set<String> seen = new HashSet<>(roots);
         Deque<String> subjects = new ArrayDeque<>(roots);
         while (!subjects.isEmpty()) {
-            for (Triple triple : bySubject.getOrDefault(subjects.pop(), List.of())) {
+            for (Triple triple : bySubject.getOrDefault(subjects.remove(), List.of())) {
                 // A sitelink that is changing hands is about another entity too.
                 if (!triple.predicate().equals(Vocabulary.ABOUT)
                         || triple.object().equals(self)) {
                     triples.add(triple);
                 }
                 if (leadsToPart(triple) && seen.add(triple.object())) {
-                    subjects.push(triple.object());
+                    subjects.add(triple.object());
                 }
             }
         }

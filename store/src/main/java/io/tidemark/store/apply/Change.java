@@ -1,46 +1,52 @@
-package io.tidemark.store;
+package io.tidemark.store.apply;
 
 import io.tidemark.model.BadInputException;
-import io.tidemark.model.event.Origin;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.mutation.Chunk;
 import io.tidemark.model.mutation.Mutation;
 import io.tidemark.model.mutation.Operation;
 import io.tidemark.model.mutation.Part;
-import io.tidemark.rdf.Terms;
+import io.tidemark.model.report.RecordPosition;
 import io.tidemark.rdf.Triple;
 import io.tidemark.rdf.Turtle;
 import io.tidemark.rdf.Vocabulary;
 import io.tidemark.rdf.WikiUris;
+import io.tidemark.store.sparql.EntityReader;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
  * A mutation with its triples parsed. Shared triples are not kept apart, since their subjects tell.
  *
+ * @param last its last chunk
+ * @param source where that chunk is
  * @param base the revision that a diff starts from
  */
-record Change(Mutation mutation, Origin origin, long base, List<Triple> lost, List<Triple> gained) {
+record Change(Chunk last, RecordPosition source, long base, List<Triple> lost, List<Triple> gained) {
 
-    static Change parse(Mutation mutation, Origin origin, WikiUris uris) {
+    static Change parse(Mutation mutation, Chunk last, RecordPosition source, WikiUris uris) {
         List<Triple> lost = triples(mutation, Part.DELETED, Part.UNLINKED);
         List<Triple> gained = triples(mutation, Part.ADDED, Part.LINKED);
         String self = uris.entity(mutation.entity());
-        if (mutation.operation() != Operation.DELETE && version(gained, self) != mutation.revision()) {
+        if (mutation.operation() != Operation.DELETE && EntityReader.version(gained, self) != mutation.revision()) {
+            for (Triple triple : gained) {
+                if (triple.predicate().equals(Vocabulary.VERSION)
+                        && !triple.subject().equals(self)
+                        && triple.subject().endsWith("/entity/" + mutation.entity() + ">")) {
+                    throw new TidemarkException("The mutation at " + source + " is about " + triple.subject()
+                            + ", but the wiki's entities start with " + uris.conceptUri()
+                            + ". Check wiki.url, wiki.concept-uri and topics.prefix.");
+                }
+            }
             throw new BadInputException("it does not give " + self + " the schema:version " + mutation.revision());
         }
-        return new Change(mutation, origin, version(lost, self), lost, gained);
+        return new Change(last, source, EntityReader.version(lost, self), lost, gained);
     }
 
-    /** The revision that some triples give an entity: 0 if none, and -1 if they disagree. */
-    static long version(Collection<Triple> triples, String entity) {
-        return triples.stream()
-                .filter(triple -> triple.predicate().equals(Vocabulary.VERSION)
-                        && triple.subject().equals(entity))
-                .map(triple -> Terms.isLiteral(triple.object()) ? Terms.quoted(triple.object()) : "")
-                .mapToLong(number -> number.matches("\\d{1,16}") ? Long.parseLong(number) : -1)
-                .reduce((one, other) -> one == other ? one : -1)
-                .orElse(0);
+    /** The mutation, though with only its last chunk's Turtle. */
+    Mutation mutation() {
+        return last.share();
     }
 
     private static List<Triple> triples(Mutation mutation, Part own, Part shared) {

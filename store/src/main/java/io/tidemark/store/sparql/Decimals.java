@@ -1,4 +1,4 @@
-package io.tidemark.store;
+package io.tidemark.store.sparql;
 
 import io.tidemark.rdf.Terms;
 import io.tidemark.rdf.Triple;
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
  * Makes deletes hit decimals. TDB2 keeps {@code +1.50} apart from {@code +1.5} but answers {@code 1.5} for both, so
  * deleting what it answers, as {@code DELETE WHERE} does too, leaves the first behind.
  */
-final class Decimals {
+public final class Decimals {
     private static final String SUFFIX = "\"^^<http://www.w3.org/2001/XMLSchema#decimal>";
     /** The form that such a store answers in. A wiki writes a sign even on positive amounts. */
     private static final Pattern CANONICAL = Pattern.compile("\"-?\\d{1,16}\\.\\d{1,128}" + Pattern.quote(SUFFIX));
@@ -19,17 +19,17 @@ final class Decimals {
 
     private Decimals() {}
 
-    static boolean isDecimal(Triple triple) {
+    public static boolean isDecimal(Triple triple) {
         return triple.object().endsWith(SUFFIX);
     }
 
     /** Whether a triple read from a store may be kept there with other trailing zeros. */
-    static boolean isAmbiguous(Triple stored) {
+    public static boolean isAmbiguous(Triple stored) {
         return isDecimal(stored) && CANONICAL.matcher(stored.object()).matches();
     }
 
     /** Every way in which a triple read from a store may be kept there. */
-    static Stream<Triple> spellings(Triple stored) {
+    public static Stream<Triple> spellings(Triple stored) {
         if (!isAmbiguous(stored)) {
             return Stream.of(stored);
         }

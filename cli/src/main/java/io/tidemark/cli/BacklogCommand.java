@@ -1,0 +1,174 @@
+package io.tidemark.cli;
+
+import io.tidemark.config.Settings;
+import io.tidemark.config.SettingsException;
+import io.tidemark.config.SettingsLoader;
+import io.tidemark.reconciler.Repairs;
+import io.tidemark.reconciler.Request;
+import io.tidemark.store.backlog.Backlog;
+import io.tidemark.store.backlog.Inspection;
+import io.tidemark.updater.SettingsOptions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "backlog",
+        description = "Measures what a store has yet to apply, or jumps over it.",
+        subcommands = {BacklogCommand.Inspect.class, BacklogCommand.Skip.class})
+final class BacklogCommand {
+    private BacklogCommand() {}
+
+    @Command(name = "inspect", description = "Tells how far behind a store is, how long it will take, and what to do.")
+    static final class Inspect implements Runnable {
+        @Mixin
+        private SettingsOptions settings;
+
+        @Mixin
+        private Output output;
+
+        @Override
+        public void run() {
+            try (Backlog backlog = new Backlog(ApplyCommand.storeSide(settings.load()))) {
+                Inspection found = backlog.inspect(backlog.end());
+                List<List<String>> rows = describe(found);
+                long saved = found.total() == 0 ? 0 : 100 * (found.total() - found.afterFolding()) / found.total();
+                rows.add(List.of(
+                        "Folding", "leaves %,d to apply, which saves %d%%".formatted(found.afterFolding(), saved)));
+                rows.add(List.of(
+                        "To catch up",
+                        "about " + time(found.secondsToApply())
+                                + (found.measured()
+                                        ? ", at the store's last measured speed"
+                                        : ", at a cautious guess of the store's speed")));
+                rows.add(List.of(
+                        "Advice",
+                        switch (found.advice()) {
+                            case NOTHING -> "nothing to do: the store is caught up";
+                            case WAIT -> "leave it to tidemark apply";
+                            case START_APPLY -> "start tidemark apply; no consumer has moved this store lately";
+                            case SKIP ->
+                                "tidemark backlog skip --to end; the repairs take about "
+                                        + time(found.secondsToRepair());
+                            case SKIP_AND_VERIFY ->
+                                "copy a healthy store; or tidemark backlog skip --to end, then tidemark verify --repair";
+                        }));
+                output.print(found, Table.of(rows));
+            }
+        }
+    }
+
+    @Command(
+            name = "skip",
+            description = "Moves a store past a stretch of the stream, and queues one repair for each entity in it.")
+    static final class Skip implements Callable<Integer> {
+        private record Outcome(boolean done, Inspection stretch) {}
+
+        @Mixin
+        private SettingsOptions settings;
+
+        @Mixin
+        private Output output;
+
+        @Option(
+                names = "--to",
+                required = true,
+                paramLabel = "OFFSET|TIME|end",
+                description = "Where the store goes on.")
+        private String to;
+
+        @Option(names = "--yes", description = "Does it. Without this, only the plan is shown.")
+        private boolean yes;
+
+        @Override
+        public Integer call() {
+            Settings loaded = settings.load();
+            ToLongFunction<Backlog> target = target();
+            try (Backlog backlog = new Backlog(ApplyCommand.storeSide(loaded))) {
+                long offset = target.applyAsLong(backlog);
+                if (offset > backlog.end()) {
+                    throw new SettingsException(
+                            "--to " + to + " is past the end of the stream, which is offset " + backlog.end());
+                }
+                Inspection stretch = backlog.inspect(offset);
+                if (offset < stretch.from()) {
+                    throw new SettingsException("--to " + to + " is offset " + offset + ", and the store is at "
+                            + stretch.from() + " already; skip only goes forward");
+                }
+                if (yes) {
+                    Repairs repairs = new Repairs(loaded);
+                    backlog.skip(stretch, entities -> repairs.request(Request.Action.ADD, entities));
+                }
+                List<List<String>> rows = describe(stretch);
+                rows.add(
+                        yes
+                                ? List.of(
+                                        "Done",
+                                        "queued %,d repairs, and moved the store to offset %d"
+                                                .formatted(stretch.entities(), stretch.to()))
+                                : List.of(
+                                        "Plan",
+                                        "queue %,d repairs, and move the store to offset %d"
+                                                .formatted(stretch.entities(), stretch.to())));
+                rows.add(List.of(
+                        "",
+                        "With the reconciler running, the repairs take about " + time(stretch.secondsToRepair())
+                                + "."));
+                if (stretch.gap() != null) {
+                    rows.add(List.of("", "What expired is unknown: run tidemark verify --repair afterwards."));
+                }
+                if (!yes) {
+                    rows.add(List.of("", "Nothing was changed. Add --yes to do it."));
+                }
+                output.print(new Outcome(yes, stretch), Table.of(rows));
+                return yes ? 0 : Tidemark.MISUSED;
+            }
+        }
+
+        private ToLongFunction<Backlog> target() {
+            if (to.equalsIgnoreCase("end")) {
+                return Backlog::end;
+            }
+            if (to.matches("\\d{1,18}")) {
+                return backlog -> Long.parseLong(to);
+            }
+            try {
+                Instant time = Collections.max(List.of(Instant.EPOCH, SettingsLoader.time(to)));
+                return backlog -> backlog.offsetAt(time);
+            } catch (SettingsException e) {
+                throw new SettingsException(
+                        "--to takes an offset, a time such as 2024-04-14T12:00:00Z, or end; not '" + to + "'");
+            }
+        }
+    }
+
+    private static List<List<String>> describe(Inspection stretch) {
+        List<List<String>> rows = new ArrayList<>();
+        if (stretch.gap() != null) {
+            rows.add(List.of("Gap", stretch.gap()));
+        }
+        String age = stretch.oldest() == null
+                ? ""
+                : "; the oldest was written "
+                        + time(Duration.between(stretch.oldest(), Instant.now()).toSeconds()) + " ago";
+        rows.add(List.of("Offsets", stretch.from() + " to " + stretch.to() + age));
+        String kinds = stretch.mutations().entrySet().stream()
+                .map(kind -> "%,d %s".formatted(kind.getValue(), kind.getKey()))
+                .collect(Collectors.joining(", "));
+        rows.add(List.of("Mutations", "%,d%s".formatted(stretch.total(), kinds.isEmpty() ? "" : ": " + kinds)));
+        rows.add(List.of("Entities", "%,d".formatted(stretch.entities())));
+        return rows;
+    }
+
+    private static String time(long seconds) {
+        return seconds < 120 ? seconds + " s" : seconds < 7200 ? seconds / 60 + " min" : seconds / 3600 + " h";
+    }
+}

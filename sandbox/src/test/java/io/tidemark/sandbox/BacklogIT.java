@@ -1,0 +1,93 @@
+package io.tidemark.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tidemark.model.Channel;
+import io.tidemark.model.EntityId;
+import io.tidemark.store.backlog.Backlog;
+import io.tidemark.store.backlog.Inspection;
+import io.tidemark.store.sparql.Position;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class BacklogIT extends OnStream {
+    private final List<EntityId> queued = new ArrayList<>();
+
+    @Test
+    void inspectCountsWhatIsLeftAndChangesNothing() {
+        save(with("Q1"));
+        flush();
+        assertThat(inspect().advice()).isEqualTo(Inspection.Advice.NOTHING);
+        save(with("Q1", AMOUNT));
+        save(with("Q2"));
+        IntStream.range(0, 5).forEach(unused -> publisher.reconcile(id("Q1")));
+        stage.sendMessages(publisher.take());
+        Position before = stage.books().position().orElseThrow();
+        assertThat(inspect())
+                .extracting(
+                        Inspection::from,
+                        Inspection::to,
+                        Inspection::mutations,
+                        Inspection::entities,
+                        Inspection::afterFolding,
+                        Inspection::advice)
+                .containsExactly(
+                        1L, 8L, Map.of("diff", 1L, "import", 1L, "reconcile", 5L), 2L, 2L, Inspection.Advice.WAIT);
+        assertThat(stage.books().position()).contains(before);
+    }
+
+    @Test
+    void aSlowStoreIsAdvisedToSkip() {
+        save(with("Q1"));
+        flush();
+        Position position = stage.books().position().orElseThrow();
+        stage.store().update(stage.books().move(position, position.movedTo(position.offset(), position.edited(), 1)));
+        save(with("Q1", AMOUNT));
+        stage.sendMessages(publisher.take());
+        assertThat(inspect().advice()).isEqualTo(Inspection.Advice.SKIP);
+    }
+
+    @Test
+    void skipNeverStopsWithinAMutation() {
+        save(with("Q1"));
+        save(inventor.entity(id("Q2"), 500));
+        stage.sendMessages(publisher.take());
+        try (Backlog backlog = new Backlog(stage.installation())) {
+            backlog.skip(backlog.inspect(2), queued::addAll);
+        }
+        assertThat(queued).containsExactly(id("Q1"));
+        apply();
+        assertThat(sweep(true)).containsExactly("Q1 missing");
+    }
+
+    @Test
+    void aPositionThatHasExpiredStopsTheConsumerUntilItIsSkipped() {
+        save(with("Q1"));
+        flush();
+        save(with("Q2"));
+        stage.sendMessages(publisher.take());
+        stage.expire(stage.installation().deployment().topic(Channel.MUTATION));
+        save(with("Q3"));
+        assertThatThrownBy(this::flush)
+                .hasMessageContaining("at offset 1 of")
+                .hasMessageContaining("tidemark backlog skip --to end");
+        try (Backlog backlog = new Backlog(stage.installation())) {
+            Inspection rest = backlog.inspect(backlog.end());
+            assertThat(rest.advice()).isEqualTo(Inspection.Advice.SKIP_AND_VERIFY);
+            backlog.skip(rest, queued::addAll);
+        }
+        assertThat(queued).containsExactly(id("Q3"));
+        apply();
+        assertThat(sweep(false)).containsExactly("Q2 missing", "Q3 missing");
+    }
+
+    private Inspection inspect() {
+        try (Backlog backlog = new Backlog(stage.installation())) {
+            return backlog.inspect(backlog.end());
+        }
+    }
+}

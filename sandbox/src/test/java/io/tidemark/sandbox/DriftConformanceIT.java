@@ -1,0 +1,83 @@
+package io.tidemark.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.model.EntityId;
+import io.tidemark.rdf.Delta;
+import io.tidemark.rdf.Munger;
+import io.tidemark.rdf.Profile;
+import io.tidemark.sandbox.wiki.WikiServer;
+import io.tidemark.store.sparql.StoredForm;
+import io.tidemark.store.verify.Difference;
+import io.tidemark.store.verify.Verifier;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Revisions that a real Wikibase came to serve differently, with no event, after a property had changed. */
+@EnabledIfSystemProperty(named = "tidemark.conformance", matches = ".+")
+@ExtendWith(SharedSandbox.class)
+class DriftConformanceIT {
+    private static final Path HISTORY = Path.of(System.getProperty("tidemark.conformance", ""), "history");
+
+    static List<String> experiments() throws IOException {
+        try (Stream<Path> files = Files.list(HISTORY.resolve("drift"))) {
+            return files.map(file -> file.getFileName().toString())
+                    .filter(name -> name.endsWith("-before.ttl"))
+                    .map(name -> name.replace("-before.ttl", ""))
+                    .toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("experiments")
+    void verifyFindsTheDriftAndItsRepairMendsIt(String experiment, Sandbox sandbox) throws Exception {
+        EntityId entity = EntityId.parse(experiment.substring(experiment.lastIndexOf('-') + 1));
+        byte[] before = Files.readAllBytes(HISTORY.resolve("drift").resolve(experiment + "-before.ttl"));
+        byte[] after = Files.readAllBytes(HISTORY.resolve("drift").resolve(experiment + "-after.ttl"));
+        RecordedWiki wiki = new RecordedWiki(HISTORY);
+        wiki.end();
+        AtomicReference<byte[]> served = new AtomicReference<>(before);
+        try (Stage stage = SharedSandbox.stage(sandbox, wiki, "verify.patience=0s");
+                Pipeline pipeline = Pipeline.start(stage.settings())) {
+            stage.wiki()
+                    .intercept((request, normal) ->
+                            request.getRequestURI().getPath().endsWith(".ttl")
+                                    ? new WikiServer.Reply(200, Map.of(), served.get())
+                                    : normal.get());
+            repair(stage, pipeline, entity);
+            assertThat(verify(stage, entity)).isEmpty();
+            served.set(after);
+            assertThat(verify(stage, entity)).extracting(Difference::kind).containsExactly(Difference.Kind.CONTENT);
+            repair(stage, pipeline, entity);
+            Munger munger = new Munger(Munger.urisOf(entity, after), Profile.EXACT);
+            assertThat(StoredForm.compare(
+                            stage.storedTriples(), munger.munge(entity, after).triples()))
+                    .isEqualTo(new Delta(Set.of(), Set.of()));
+        }
+    }
+
+    private static void repair(Stage stage, Pipeline pipeline, EntityId entity) throws InterruptedException {
+        stage.report(List.of(entity), Instant.now().minusSeconds(60));
+        pipeline.settle();
+    }
+
+    private static List<Difference> verify(Stage stage, EntityId entity) {
+        List<Difference> found = new ArrayList<>();
+        try (Verifier verifier = new Verifier(stage.installation(), true, found::addAll)) {
+            verifier.check(List.of(entity));
+        }
+        return found;
+    }
+}

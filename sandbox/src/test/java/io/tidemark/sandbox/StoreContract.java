@@ -1,0 +1,232 @@
+package io.tidemark.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.model.Channel;
+import io.tidemark.rdf.Terms;
+import io.tidemark.rdf.Triple;
+import io.tidemark.sandbox.wiki.Editor;
+import io.tidemark.sandbox.wiki.Entity;
+import io.tidemark.sandbox.wiki.Entity.Sitelink;
+import io.tidemark.sandbox.wiki.Entity.Snak;
+import io.tidemark.sandbox.wiki.Entity.Statement;
+import io.tidemark.sandbox.wiki.Entity.ValueKind;
+import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.store.apply.Applier;
+import io.tidemark.store.sparql.Sparql;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the consumer must achieve on every store. */
+abstract class StoreContract extends OnStream {
+    @BeforeEach
+    void emptyTheStore() {
+        String all = stage.store().sparql().in("?s ?p ?o");
+        stage.store().update(List.of("DELETE { " + all + " } WHERE { " + all + " }"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"6KB", "8MB"})
+    void anyHistoryInAnyBatchesLeavesTheWikiAndDeletingItLeavesNothing(String batchSize) {
+        Editor editor = new Editor(wiki, batchSize.hashCode());
+        for (int action = 1; action <= 300; action++) {
+            publish(editor.act().toArray(WikiEvent[]::new));
+            if (action % 100 == 0) {
+                flush("sparql.batch-size=" + batchSize);
+            }
+        }
+        repairReported();
+        assertStoreIsWiki();
+        assertThat(sweep(true)).isEmpty();
+
+        wiki.entities().forEach(entity -> publish(wiki.delete(entity, false)));
+        flush();
+        assertThat(stage.storedTriples()).isEmpty();
+        assertThat(stage.store().all()).as("the position and the lag triple").hasSize(2);
+    }
+
+    @Test
+    void reconcilesMendWhatDiffsWereMissed() {
+        Editor editor = new Editor(wiki, 5);
+        for (int round = 0; round < 3; round++) {
+            Stream.generate(editor::act)
+                    .limit(80)
+                    .flatMap(List::stream)
+                    .map(WikiEvent::entity)
+                    .collect(Collectors.toSet())
+                    .forEach(publisher::reconcile);
+            flush();
+            repairReported();
+            assertStoreIsWiki();
+        }
+    }
+
+    @Test
+    void anEntityLargerThanAnyCapOnResultsOrOperationsComesAndGoes() {
+        save(inventor.entity(id("Q1"), 4000));
+        flush();
+        assertThat(stage.storedTriples()).hasSizeGreaterThan(20_000);
+        assertStoreIsWiki();
+        publish(wiki.delete(id("Q1"), true));
+        flush();
+        assertThat(stage.storedTriples()).isEmpty();
+    }
+
+    @Test
+    void literalsThatTheStoreRespellsAreQuietInVerifyAndCanBeRemoved() {
+        Snak[] odd = {
+            new Snak(1, ValueKind.TIME, "-13798000000-01-01T00:00:00Z"),
+                    new Snak(1, ValueKind.TIME, "-0503-01-01T00:00:00Z"),
+            new Snak(1, ValueKind.TIME, "0000-01-01T00:00:00Z"),
+                    new Snak(2, ValueKind.COORDINATE, "151.215256 0.00027777777777778"),
+            new Snak(3, ValueKind.QUANTITY, "+0.12345678901234567890123"), new Snak(3, ValueKind.QUANTITY, "+0042.50")
+        };
+        save(with("Q1", odd));
+        flush();
+        assertThat(sweep(true)).isEmpty();
+        wiki.save(with("Q1", odd[1], odd[5]));
+        publisher.reconcile(id("Q1"));
+        flush();
+        assertStoreIsWiki();
+        save(with("Q1"));
+        flush();
+        assertStoreIsWiki();
+    }
+
+    @Test
+    void scenario16ASitelinkAddedToOneBeforeItLeavesAnotherEndsOnTheFirstWithItsBadges() {
+        save(with("Q1").withSitelinks(List.of(new Sitelink("en", "Tide", true))));
+        save(with("Q2"));
+        flush();
+        save(with("Q2").withSitelinks(List.of(new Sitelink("en", "Tide", false))));
+        flush();
+        save(with("Q1"));
+        flush();
+        assertThat(stage.events(Channel.INCONSISTENCY))
+                .extracting(report -> report.text("item"))
+                .containsExactly("Q2");
+        repairReported();
+        assertStoreIsWiki();
+    }
+
+    @Test
+    void scenario17SharedNodesStayUntilTheirLastUserDropsThem() {
+        save(with("Q1", AMOUNT).withSitelinks(List.of(new Sitelink("en", "One", false))));
+        save(with("Q2", AMOUNT).withSitelinks(List.of(new Sitelink("en", "Two", false))));
+        flush();
+        save(with("Q1"));
+        flush();
+        assertStoreIsWiki();
+        save(with("Q2"));
+        flush();
+        assertStoreIsWiki();
+    }
+
+    @Test
+    void scenario18ADeleteAndARestoreInOneBatchLeaveTheEntityAndADeletedLexemeNoParts() {
+        save(inventor.entity(id("L1"), 12));
+        save(inventor.entity(id("P2"), 3));
+        flush();
+        publish(wiki.delete(id("L1"), false));
+        publish(wiki.undelete(id("L1"), 1));
+        assertThat(flush().batches()).isEqualTo(1);
+        assertThat(stage.storedTriples())
+                .anyMatch(triple -> triple.subject().contains("L1-F"))
+                .anyMatch(triple -> triple.subject().contains("L1-S"));
+        assertStoreIsWiki();
+        publish(wiki.delete(id("L1"), false), wiki.delete(id("P2"), false));
+        flush();
+        assertThat(stage.storedTriples()).isEmpty();
+    }
+
+    @Test
+    void scenario19OfTwoDecimalsThatDifferInTrailingZerosTheOtherStays() {
+        Snak plain = new Snak(3, ValueKind.QUANTITY, "+1.5");
+        Snak padded = new Snak(3, ValueKind.QUANTITY, "+1.50");
+        Function<List<Snak>, Entity> item = snaks -> {
+            Entity entity = with("Q1", snaks.toArray(Snak[]::new));
+            Statement qualified = new Statement(
+                    new UUID(1, 1), new Snak(4, ValueKind.ITEM, "Q5"), Entity.Rank.NORMAL, snaks, List.of());
+            return entity.withStatements(Stream.concat(entity.statements().stream(), Stream.of(qualified))
+                    .toList());
+        };
+        for (List<Snak> amounts : List.of(
+                List.of(plain, padded), List.of(padded), List.of(plain, padded), List.of(plain), List.<Snak>of())) {
+            save(item.apply(amounts));
+            flush();
+            assertStoreIsWiki();
+            assertThat(sweep(true)).isEmpty();
+        }
+    }
+
+    @Test
+    void scenario20TextThatLooksLikeSparqlIsStoredAsItIs() {
+        List<String> texts = List.of(
+                "\\u0041 \\U00000041 \\\\u0041",
+                "\" } ; DROP ALL ; INSERT DATA { <a:a> <a:a> \"",
+                "{braces} 'and' \"quotes\" \\",
+                "two\nlines");
+        save(with(
+                "Q1",
+                Stream.concat(
+                                texts.stream().map(text -> new Snak(1, ValueKind.STRING, text)),
+                                Stream.of(new Snak(2, ValueKind.URL, "ftp://example.org/100%")))
+                        .toArray(Snak[]::new)));
+        flush();
+        assertThat(stage.storedTriples())
+                .extracting(Triple::object)
+                .containsAll(texts.stream().map(Terms::literal).toList())
+                .contains("<ftp://example.org/100%>");
+        assertStoreIsWiki();
+        save(with("Q1"));
+        flush();
+        assertStoreIsWiki();
+    }
+
+    @Test
+    void scenario21AStoreThatComesBackWithOlderDataIsBroughtUpAgain() {
+        save(with("Q1", new Snak(1, ValueKind.STRING, "old")));
+        flush();
+        List<Triple> backup = stage.store().all();
+        try (Applier running = new Applier(stage.installation())) {
+            save(with("Q1", AMOUNT));
+            stage.sendMessages(publisher.take());
+            running.drain();
+            emptyTheStore();
+            stage.store().update(stage.store().sparql().insert(backup));
+            save(with("Q2", AMOUNT));
+            stage.sendMessages(publisher.take());
+            running.drain();
+        }
+        assertStoreIsWiki();
+        assertThat(audit.reports()).isZero();
+    }
+
+    @Test
+    void scenario24AReconcileRestoresAMissingReferenceAndRemovesWhatIsStray() {
+        save(with("Q1", AMOUNT));
+        flush();
+        Sparql sparql = stage.store().sparql();
+        stage.store()
+                .update(sparql.delete(stage.storedTriples().stream()
+                        .filter(triple -> triple.subject().contains("/reference/") && Terms.isIri(triple.object()))
+                        .toList()));
+        stage.store()
+                .update(sparql.insert(List.of(new Triple(
+                        "<http://wikibase.example/entity/Q1>",
+                        "<urn:stray>",
+                        "\"1.50\"^^<http://www.w3.org/2001/XMLSchema#decimal>"))));
+        assertThat(sweep(false)).isEmpty();
+        assertThat(sweep(true)).containsExactly("Q1 content");
+        publisher.reconcile(id("Q1"));
+        flush();
+        assertStoreIsWiki();
+    }
+}

@@ -1,0 +1,108 @@
+package io.tidemark.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.sandbox.wiki.WikiServer;
+import io.tidemark.store.verify.Difference;
+import io.tidemark.store.verify.Tally;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class VerifierIT extends OnStream {
+    @Test
+    void findsASuppressionALostLastEventAndAMissedCreationInAnyScope() {
+        publish(createMany(1, 20).toArray(WikiEvent[]::new));
+        publish(create("L1"), wiki.redirect(id("Q20"), id("Q19")), wiki.delete(id("Q19"), false));
+        flush();
+        assertThat(sweep(true)).isEmpty();
+
+        wiki.delete(id("Q3"), true);
+        edit("L1");
+        create("P5");
+        assertThat(sweep(false)).containsExactlyInAnyOrder("Q3 deleted", "L1 stale", "P5 missing");
+        assertThat(verify(false, verifier -> verifier.check(List.of(id("Q1"), id("Q3"), id("Q404")))))
+                .extracting(Difference::entity)
+                .containsExactly(id("Q3"));
+        assertThat(verify(false, verifier -> verifier.sample(1000))).hasSize(3);
+        verify(false, verifier -> {
+            Tally tally = verifier.sample(6);
+            assertThat(tally.checked()).isEqualTo(6);
+            return tally;
+        });
+    }
+
+    @Test
+    void anEntityWhoseTurtleCannotBeHadIsNamedAndTheRestGoesOn() {
+        publish(create("Q1"), create("Q2"));
+        flush();
+        stage.wiki()
+                .intercept(
+                        (request, normal) -> request.getRequestURI().getPath().endsWith("Q1.ttl")
+                                ? WikiServer.Reply.html(403, "No")
+                                : normal.get());
+        assertThat(sweep(true)).containsExactly("Q1 unchecked");
+    }
+
+    @Test
+    void isNotFooledByEditsInFlight() throws Exception {
+        Load load = new Load(stage, wiki, 40, 3000);
+        try (Pipeline pipeline = start("sparql.heartbeat=200ms")) {
+            load.burst(50);
+            pipeline.settle();
+            ExecutorService verifying = Executors.newSingleThreadExecutor();
+            load.during(() -> {
+                Future<List<String>> found = verifying.submit(() -> Stream.of(false, true)
+                        .flatMap(content -> sweep(content, "verify.patience=1min").stream())
+                        .toList());
+                while (!found.isDone()) {
+                    pipeline.step();
+                }
+                assertThat(found.get()).isEmpty();
+            });
+            verifying.shutdown();
+        }
+    }
+
+    @Test
+    void aSweepGoesOnWhereItStopped() {
+        IntStream.rangeClosed(1, 1200).forEach(number -> save(with("Q" + number)));
+        flush();
+        edit("Q1");
+        edit("Q999");
+        List<String> listed = new CopyOnWriteArrayList<>();
+        AtomicBoolean down = new AtomicBoolean(true);
+        stage.wiki().intercept((request, normal) -> {
+            String query = request.getRequestURI().getQuery();
+            if (query.contains("gapnamespace=120")) {
+                listed.add(query);
+            }
+            return listed.size() == 3 && down.getAndSet(false) ? WikiServer.Reply.html(403, "Blocked") : normal.get();
+        });
+        assertThatThrownBy(() -> sweep(false, "verify.patience=1h")).hasMessageContaining("HTTP 403");
+        assertThat(sweep(false)).containsExactlyInAnyOrder("Q1 stale", "Q999 stale");
+        assertThat(listed).as("three pages, the last one twice").hasSize(4);
+        assertThat(sweep(false)).hasSize(2);
+        assertThat(listed).as("a finished sweep starts again").hasSize(7);
+    }
+
+    @Test
+    void keepsToItsRateLimit() {
+        publish(createMany(1, 10).toArray(WikiEvent[]::new));
+        flush();
+        Instant start = Instant.now();
+        assertThat(sweep(true, "verify.rate=5")).isEmpty();
+        assertThat(Duration.between(start, Instant.now()))
+                .isGreaterThanOrEqualTo(Duration.ofMillis(200 * (stage.wiki().requests() - 2)));
+    }
+}

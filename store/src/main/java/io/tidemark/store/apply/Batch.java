@@ -1,0 +1,25 @@
+package io.tidemark.store.apply;
+
+import io.tidemark.model.Message;
+import java.util.List;
+
+/**
+ * A stretch of the stream that ends between mutations.
+ *
+ * @param rejections dead letters and reports for what could not be read
+ * @param next the offset after it
+ * @param readThrough how far the stream was read, which is further if a mutation has begun and not ended
+ * @param bytes the size of the records that were parsed
+ * @param full whether it ended for its size, with more to come
+ * @param owing whether superseded mutations were left out whose successors come in a later batch
+ * @param superseded how many mutations were newly found to be needless
+ */
+record Batch(
+        List<Change> changes,
+        List<Message> rejections,
+        long next,
+        long readThrough,
+        long bytes,
+        boolean full,
+        boolean owing,
+        long superseded) {}

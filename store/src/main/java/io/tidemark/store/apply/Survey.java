@@ -1,0 +1,168 @@
+package io.tidemark.store.apply;
+
+import io.tidemark.kafka.LogReader;
+import io.tidemark.kafka.Records;
+import io.tidemark.model.BadInputException;
+import io.tidemark.model.Channel;
+import io.tidemark.model.Deployment;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.mutation.Assembler;
+import io.tidemark.model.mutation.Chunk;
+import io.tidemark.model.mutation.Mutation;
+import io.tidemark.model.mutation.Operation;
+import java.time.Instant;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A first, light reading of a stretch of the stream, which finds the records that a later mutation makes needless.
+ *
+ * <p>An import, a delete or one of our reconciles supersedes all that came before for its entity. One of Wikimedia's
+ * lacks the shared triples, and so supersedes only its own kind just before it. Memory is bounded by ending the stretch
+ * early.
+ */
+public final class Survey {
+    private static final int MAX_OFFSETS = 8_000_000;
+    private static final int MAX_ENTITIES = 500_000;
+
+    /** An entity's mutations that nothing has superseded yet, newest first. */
+    private record Link(
+            int start,
+            int end,
+            int bytes,
+            boolean lacksShared,
+            @Nullable Link earlier) {}
+
+    private static final int MAX_LINKS = 2_000_000;
+
+    private final long from;
+    private final String deployment;
+    private final BitSet needed = new BitSet();
+    private final Map<EntityId, Link> entities = new HashMap<>();
+    private final Map<Operation, Long> counts = new EnumMap<>(Operation.class);
+    private final Assembler assembler = new Assembler(chunks -> {});
+    private int start;
+    private int bytes;
+    private long neededMutations;
+    private long neededBytes;
+    private long lastSuperseder = -1;
+    private long to;
+    private @Nullable Instant firstWritten;
+
+    private Survey(long from, String deployment) {
+        this.from = from;
+        this.deployment = deployment;
+    }
+
+    /** Reads from a boundary between mutations towards {@code end}, and stops at a boundary. */
+    public static Survey of(LogReader reader, Deployment deployment, long from, long end) {
+        Survey survey = new Survey(from, deployment.name());
+        long stopped = reader.readWhile(Records.log(Channel.MUTATION, deployment), from, end, survey::take);
+        survey.to = survey.assembler.isMidway() ? from + survey.start : stopped;
+        return survey;
+    }
+
+    private boolean take(ConsumerRecord<byte[], byte[]> record) {
+        boolean full = record.offset() - from >= MAX_OFFSETS
+                || entities.size() >= MAX_ENTITIES
+                || neededMutations >= MAX_LINKS;
+        if (full && !assembler.isMidway()) {
+            return false;
+        }
+        int index = Math.toIntExact(record.offset() - from);
+        needed.set(index);
+        if (firstWritten == null) {
+            firstWritten = Instant.ofEpochMilli(record.timestamp());
+        }
+        Chunk chunk;
+        try {
+            chunk = Chunk.readHeading(record.value())
+                    .filter(read -> read.isFor(deployment))
+                    .orElse(null);
+        } catch (BadInputException e) {
+            // It stays needed, and the consumer makes it a dead letter.
+            return true;
+        }
+        if (chunk != null) {
+            if (chunk.sequence() == 0 || !assembler.isMidway()) {
+                start = index;
+                bytes = 0;
+            }
+            bytes += record.serializedValueSize();
+            assembler.add(chunk).ifPresent(mutation -> complete(chunk, index + 1));
+        }
+        return true;
+    }
+
+    private void complete(Chunk last, int end) {
+        Mutation mutation = last.share();
+        counts.merge(mutation.operation(), 1L, Long::sum);
+        Link earlier = entities.get(mutation.entity());
+        while (earlier != null
+                && mutation.operation() != Operation.DIFF
+                && (!last.lacksShared() || earlier.lacksShared())) {
+            needed.clear(earlier.start(), earlier.end());
+            neededMutations--;
+            neededBytes -= earlier.bytes();
+            lastSuperseder = from + end - 1;
+            earlier = earlier.earlier();
+        }
+        entities.put(mutation.entity(), new Link(start, end, bytes, last.lacksShared(), earlier));
+        neededMutations++;
+        neededBytes += bytes;
+    }
+
+    /** Where the stretch ends. */
+    public long to() {
+        return to;
+    }
+
+    boolean covers(long offset) {
+        return offset >= from && offset < to;
+    }
+
+    /** The first offset from this one on that must be read. */
+    long nextNeeded(long offset) {
+        if (!covers(offset)) {
+            return offset;
+        }
+        int next = needed.nextSetBit(Math.toIntExact(offset - from));
+        return next < 0 ? to : Math.min(to, from + next);
+    }
+
+    /** Whether a store at this offset has passed over mutations whose successors it has yet to apply. */
+    boolean owesAt(long offset) {
+        return offset > from && offset <= lastSuperseder;
+    }
+
+    public Map<Operation, Long> counts() {
+        return counts;
+    }
+
+    public Set<EntityId> entities() {
+        return entities.keySet();
+    }
+
+    public long neededMutations() {
+        return neededMutations;
+    }
+
+    long supersededMutations() {
+        return counts.values().stream().mapToLong(Long::longValue).sum() - neededMutations;
+    }
+
+    public long neededBytes() {
+        return neededBytes;
+    }
+
+    /** When its first record was written. */
+    public Optional<Instant> firstWritten() {
+        return Optional.ofNullable(firstWritten);
+    }
+}

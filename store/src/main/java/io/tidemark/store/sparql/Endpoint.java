@@ -1,0 +1,154 @@
+package io.tidemark.store.sparql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tidemark.config.Secret;
+import io.tidemark.config.SparqlSettings;
+import io.tidemark.model.TidemarkException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.time.Duration;
+import org.apache.hc.client5.http.auth.AuthScope;
+import org.apache.hc.client5.http.classic.methods.HttpPost;
+import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.impl.auth.BasicAuthCache;
+import org.apache.hc.client5.http.impl.auth.CredentialsProviderBuilder;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
+import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.protocol.HttpClientContext;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpHeaders;
+import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.io.entity.StringEntity;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.util.TimeValue;
+import org.apache.hc.core5.util.Timeout;
+import org.jspecify.annotations.Nullable;
+
+/** One of a store's addresses, with its login. It learns how large a request may be from the first that is refused. */
+final class Endpoint implements AutoCloseable {
+    private static final int QUOTED_BYTES = 300;
+    private static final int SMALLEST_LIMIT = 1024;
+
+    /** Reads a successful answer. */
+    interface Reader {
+        void read(InputStream answer) throws IOException;
+    }
+
+    private final URI url;
+    private final String setting;
+    private final @Nullable Secret token;
+    private final CloseableHttpClient http;
+    private final BasicAuthCache logins = new BasicAuthCache();
+    private volatile int limit = Integer.MAX_VALUE;
+
+    Endpoint(URI url, String setting, SparqlSettings settings) {
+        this.url = url;
+        this.setting = setting;
+        this.token = settings.token();
+        CredentialsProviderBuilder credentials = CredentialsProviderBuilder.create();
+        if (settings.username() != null && settings.password() != null) {
+            credentials.add(
+                    new AuthScope(HttpHost.create(url).getHostName(), -1),
+                    settings.username(),
+                    settings.password().reveal().toCharArray());
+        }
+        Timeout timeout = Timeout.of(settings.timeout());
+        http = HttpClients.custom()
+                .setConnectionManager(PoolingHttpClientConnectionManagerBuilder.create()
+                        .useSystemProperties()
+                        .setDefaultConnectionConfig(ConnectionConfig.custom()
+                                .setConnectTimeout(timeout)
+                                .setSocketTimeout(timeout)
+                                .setValidateAfterInactivity(TimeValue.ofSeconds(1))
+                                .build())
+                        .build())
+                .setDefaultCredentialsProvider(credentials.build())
+                .disableAutomaticRetries()
+                .disableRedirectHandling()
+                .disableContentCompression()
+                .build();
+    }
+
+    /** The most characters that a request should have. */
+    int limit() {
+        return limit;
+    }
+
+    void post(String type, String body, Reader reader) {
+        HttpPost request = new HttpPost(url);
+        request.setEntity(new StringEntity(body, ContentType.create(type, UTF_8)));
+        request.setHeader(HttpHeaders.ACCEPT, "application/sparql-results+json, */*;q=0.1");
+        if (token != null) {
+            request.setHeader(HttpHeaders.AUTHORIZATION, "Bearer " + token.reveal());
+        }
+        HttpClientContext context = HttpClientContext.create();
+        context.setAuthCache(logins);
+        try {
+            http.execute(request, context, response -> {
+                InputStream answer = response.getEntity() == null
+                        ? InputStream.nullInputStream()
+                        : response.getEntity().getContent();
+                if (response.getCode() / 100 != 2) {
+                    throw refusal(response, answer, body.length());
+                }
+                reader.read(answer);
+                return response.getCode();
+            });
+        } catch (java.net.SocketTimeoutException e) {
+            throw failure(StoreException.Kind.TIMED_OUT, "gave no answer within sparql.timeout.");
+        } catch (IOException e) {
+            throw failure(
+                    StoreException.Kind.UNAVAILABLE,
+                    "cannot be reached: " + TidemarkException.reason(e) + ". Check that it runs, and " + setting + ".");
+        }
+    }
+
+    StoreException failure(StoreException.Kind kind, String what) {
+        return new StoreException(kind, "The store at " + url + " " + what, Duration.ZERO);
+    }
+
+    private StoreException refusal(ClassicHttpResponse response, InputStream answer, int size) throws IOException {
+        String said = "answered HTTP " + response.getCode() + ": "
+                + new String(answer.readNBytes(QUOTED_BYTES), UTF_8)
+                        .replaceAll("\\s+", " ")
+                        .strip();
+        return switch (response.getCode()) {
+            case 401, 403 ->
+                failure(
+                        StoreException.Kind.UNAVAILABLE,
+                        said + " Check sparql.username and sparql.password, or sparql.token.");
+            case 408, 504 -> failure(StoreException.Kind.TIMED_OUT, said);
+            case 413 -> tooLarge(size, said);
+            case 400, 409, 422, 500 -> failure(StoreException.Kind.REFUSED, said);
+            case 429, 502, 503 -> {
+                Header wait = response.getFirstHeader(HttpHeaders.RETRY_AFTER);
+                long seconds =
+                        wait != null && wait.getValue().matches("\\d{1,3}") ? Long.parseLong(wait.getValue()) : 0;
+                yield new StoreException(
+                        StoreException.Kind.UNAVAILABLE,
+                        "The store at " + url + " " + said,
+                        Duration.ofSeconds(seconds));
+            }
+            default -> failure(StoreException.Kind.UNAVAILABLE, said + " Check " + setting + ".");
+        };
+    }
+
+    /** A request that was over the limit already could not be split, and will never fit. */
+    private StoreException tooLarge(int size, String said) {
+        if (size > limit || size <= SMALLEST_LIMIT) {
+            return failure(StoreException.Kind.REFUSED, said);
+        }
+        limit = Math.max(SMALLEST_LIMIT, size / 2);
+        return failure(StoreException.Kind.TOO_LARGE, said);
+    }
+
+    @Override
+    public void close() {
+        http.close(CloseMode.IMMEDIATE);
+    }
+}

@@ -1,0 +1,121 @@
+package io.tidemark.store.sparql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import io.tidemark.config.SparqlSettings;
+import io.tidemark.rdf.Terms;
+import io.tidemark.rdf.Triple;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One graph of a store, over the SPARQL 1.1 protocol. Every failure is a {@link StoreException}. */
+public final class SparqlStore implements AutoCloseable {
+    /** Stores that cap their results do so silently, at a round number. */
+    private static final int ROUND = 500;
+    /** Percent-encoding can triple a query. */
+    private static final int ENCODING_SHARE = 4;
+
+    private final Endpoint queries;
+    private final Endpoint updates;
+    private final @Nullable String graph;
+
+    public SparqlStore(SparqlSettings settings) {
+        queries = new Endpoint(settings.queryEndpoint(), "sparql.query-url", settings);
+        updates = new Endpoint(settings.updateEndpoint(), "sparql.update-url", settings);
+        graph = settings.graph() == null ? null : Terms.iri(settings.graph());
+    }
+
+    /** Writes operations for {@link #update}, within the size that the store is known to take. */
+    public Sparql sparql() {
+        return new Sparql(graph, updates.limit());
+    }
+
+    /** Everything in the graph, which must be small. */
+    public List<Triple> all() {
+        List<Triple> triples = new ArrayList<>();
+        select("", "?p", triples::add);
+        return triples;
+    }
+
+    /** Streams every triple with this predicate. */
+    public void forEach(String predicate, Consumer<Triple> rows) {
+        select("", predicate, rows);
+    }
+
+    /** All triples of these subjects. */
+    public List<Triple> describe(Collection<String> subjects) {
+        return matching("?s", subjects, "?p");
+    }
+
+    public List<Triple> withSubjects(Collection<String> subjects, String predicate) {
+        return matching("?s", subjects, predicate);
+    }
+
+    public List<Triple> withObjects(String predicate, Collection<String> objects) {
+        return matching("?o", objects, predicate);
+    }
+
+    /** Sends operations in order: in one request, unless the store has refused one so large. */
+    public void update(List<String> operations) {
+        for (String request : Sparql.pack(operations, " ;\n", Integer.MAX_VALUE, updates.limit())) {
+            updates.post("application/sparql-update", request, answer -> {});
+        }
+    }
+
+    private List<Triple> matching(String variable, Collection<String> terms, String predicate) {
+        while (true) {
+            List<Triple> triples = new ArrayList<>();
+            try {
+                new Sparql(graph, queries.limit())
+                        .values(
+                                variable,
+                                terms.stream()
+                                        .map(term -> '(' + Sparql.term(term) + ')')
+                                        .toList(),
+                                ENCODING_SHARE)
+                        .forEach(values -> select(values, predicate, triples::add));
+                return triples;
+            } catch (StoreException e) {
+                if (e.kind() != StoreException.Kind.TOO_LARGE) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private void select(String values, String predicate, Consumer<Triple> rows) {
+        String query = "SELECT ?s " + (predicate.equals("?p") ? "?p " : "") + "?o WHERE { " + values + " "
+                + sparql().in("?s " + predicate + " ?o") + " }";
+        long page = run(query, predicate, rows);
+        for (long read = page, last = page; page > 0 && page % ROUND == 0 && last == page; read += last) {
+            last = run(query + " LIMIT " + page + " OFFSET " + read, predicate, rows);
+        }
+    }
+
+    private long run(String query, String predicate, Consumer<Triple> rows) {
+        AtomicLong count = new AtomicLong();
+        queries.post("application/x-www-form-urlencoded", "query=" + URLEncoder.encode(query, UTF_8), answer -> {
+            try {
+                count.set(Results.read(answer, predicate, rows));
+            } catch (JsonProcessingException e) {
+                throw queries.failure(
+                        StoreException.Kind.UNAVAILABLE,
+                        "did not answer with SPARQL results in JSON. Check sparql.query-url.");
+            }
+        });
+        return count.get();
+    }
+
+    @Override
+    public void close() {
+        try (updates) {
+            queries.close();
+        }
+    }
+}

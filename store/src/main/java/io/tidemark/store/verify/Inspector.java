@@ -1,0 +1,137 @@
+package io.tidemark.store.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.failsafe.RateLimiter;
+import io.tidemark.config.Settings;
+import io.tidemark.kafka.Installation;
+import io.tidemark.model.BadInputException;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.rdf.Delta;
+import io.tidemark.rdf.Munger;
+import io.tidemark.rdf.Profile;
+import io.tidemark.rdf.Revision;
+import io.tidemark.rdf.Triple;
+import io.tidemark.rdf.WikiUris;
+import io.tidemark.store.sparql.EntityReader;
+import io.tidemark.store.sparql.SparqlStore;
+import io.tidemark.store.sparql.StoredForm;
+import io.tidemark.wiki.Lookup;
+import io.tidemark.wiki.Page;
+import io.tidemark.wiki.Patience;
+import io.tidemark.wiki.WikiClient;
+import io.tidemark.wiki.WikiException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Compares entities as the wiki and the store have them at this moment, within the rate limit. */
+final class Inspector {
+    private static final int SHOWN_CHARACTERS = 300;
+
+    private final WikiClient wiki;
+    private final Munger munger;
+    private final EntityReader store;
+    private final RateLimiter<Object> limiter;
+    private final Duration slack;
+    private final boolean content;
+
+    Inspector(WikiClient wiki, SparqlStore store, Installation installation, boolean content) {
+        Settings settings = installation.settings();
+        this.wiki = wiki;
+        this.munger = new Munger(
+                new WikiUris(installation.site().conceptUri()),
+                Profile.valueOf(settings.rdf().profile().name()));
+        this.store = new EntityReader(store, munger.uris());
+        this.limiter = RateLimiter.smoothBuilder(settings.verify().rate(), Duration.ofSeconds(1))
+                .build();
+        this.slack = settings.slack();
+        this.content = content;
+    }
+
+    <T> T ask(Function<WikiClient, CompletableFuture<T>> request) {
+        return Patience.await(() -> {
+            limiter.acquirePermit();
+            return request.apply(wiki);
+        });
+    }
+
+    /** The latest revision of each of up to {@link WikiClient#BATCH} entities; 0 for those that are gone. */
+    Map<EntityId, Long> latest(Collection<EntityId> entities) {
+        Lookup lookup = ask(client -> client.lookUp(entities, slack));
+        Map<EntityId, Long> revisions = new LinkedHashMap<>();
+        entities.forEach(entity ->
+                revisions.put(entity, lookup.page(entity).map(Page::revision).orElse(0L)));
+        return revisions;
+    }
+
+    List<Difference> compare(Map<EntityId, Long> onWiki) {
+        Map<EntityId, Long> versions = store.versions(onWiki.keySet());
+        List<Difference> differences = new ArrayList<>();
+        onWiki.forEach((entity, revision) -> {
+            long stored = versions.getOrDefault(entity, 0L);
+            if (stored != revision) {
+                Difference.Kind kind = stored == 0
+                        ? Difference.Kind.MISSING
+                        : revision == 0 ? Difference.Kind.DELETED : Difference.Kind.STALE;
+                differences.add(new Difference(entity, kind, revision, stored, ""));
+            } else if (content) {
+                compareContent(entity, revision).ifPresent(differences::add);
+            }
+        });
+        return differences;
+    }
+
+    private Optional<Difference> compareContent(EntityId entity, long revision) {
+        Set<Triple> wanted;
+        try {
+            wanted = revision == 0
+                    ? Set.of()
+                    : fetch(entity, revision).munge(munger).triples();
+        } catch (BadInputException e) {
+            return Optional.of(
+                    new Difference(entity, Difference.Kind.UNCHECKED, revision, revision, TidemarkException.reason(e)));
+        }
+        Delta delta = StoredForm.compare(
+                requireNonNull(store.read(Map.of(entity, wanted)).get(entity)), wanted);
+        if (delta.isEmpty()) {
+            return Optional.empty();
+        }
+        String example = (delta.added().isEmpty() ? delta.removed() : delta.added())
+                .iterator()
+                .next()
+                .line()
+                .strip();
+        String detail = "%d triples missing and %d surplus, such as %s"
+                .formatted(
+                        delta.added().size(),
+                        delta.removed().size(),
+                        example.substring(0, Math.min(example.length(), SHOWN_CHARACTERS)));
+        return Optional.of(new Difference(entity, Difference.Kind.CONTENT, revision, revision, detail));
+    }
+
+    private Revision fetch(EntityId entity, long revision) {
+        try {
+            return new Revision(
+                    entity,
+                    revision,
+                    ask(client -> client.turtle(entity, revision)),
+                    wiki.turtleUrl(entity, revision).toString());
+        } catch (WikiException e) {
+            // If the API answers, the fault is this entity's. A redirect whose target is deleted is a 404.
+            return ask(client -> client.peek(entity))
+                    .filter(page -> page.redirect() && page.revision() == revision)
+                    .flatMap(page -> ask(client -> client.redirectTarget(entity))
+                            .map(target -> Revision.redirect(munger.uris(), entity, revision, page.modified(), target)))
+                    .orElseThrow(() -> new BadInputException(TidemarkException.reason(e), e));
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package io.tidemark.store.verify;
+
+import io.tidemark.model.TidemarkException;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/**
+ * How far a comparison of everything has got. It lists the wiki's pages, and then asks about the store's entities that
+ * were not among them.
+ *
+ * @param namespace the index of the namespace being listed; past the last, the listing is done
+ * @param from the title at which that listing goes on
+ * @param expected how many entities the store had at the start
+ * @param unseen the keys of the store's entities that have not been compared yet
+ * @param suspects the keys of entities that differed once, and await their second look
+ */
+record Sweep(
+        int namespace,
+        String from,
+        long expected,
+        Tally tally,
+        Roaring64NavigableMap unseen,
+        Roaring64NavigableMap suspects) {
+    private static final int VERSION = 1;
+
+    /** Reads a sweep that was left unfinished. */
+    static Optional<Sweep> load(Path file) {
+        try (DataInputStream in = new DataInputStream(new java.io.BufferedInputStream(Files.newInputStream(file)))) {
+            if (in.readInt() != VERSION) {
+                throw new IOException("another release of Tidemark wrote it");
+            }
+            int namespace = in.readInt();
+            String from = in.readUTF();
+            long expected = in.readLong();
+            Map<Difference.Kind, Long> differences = new TreeMap<>();
+            for (int kinds = in.readInt(); kinds > 0; kinds--) {
+                differences.put(Difference.Kind.valueOf(in.readUTF()), in.readLong());
+            }
+            Sweep sweep = new Sweep(
+                    namespace,
+                    from,
+                    expected,
+                    new Tally(in.readLong(), in.readLong(), differences),
+                    new Roaring64NavigableMap(),
+                    new Roaring64NavigableMap());
+            sweep.unseen.deserializePortable(in);
+            sweep.suspects.deserializePortable(in);
+            return Optional.of(sweep);
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } catch (IOException | IllegalArgumentException e) {
+            throw new TidemarkException(
+                    "Cannot resume from " + file + ": " + TidemarkException.reason(e)
+                            + ". Pass --restart to begin again.",
+                    e);
+        }
+    }
+
+    void save(Path file) {
+        try {
+            Path draft = Files.createTempFile(
+                    Files.createDirectories(file.toAbsolutePath().resolveSibling("")), "verify", ".tmp");
+            try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(draft)))) {
+                out.writeInt(VERSION);
+                out.writeInt(namespace);
+                out.writeUTF(from);
+                out.writeLong(expected);
+                out.writeInt(tally.differences().size());
+                for (Map.Entry<Difference.Kind, Long> kind : tally.differences().entrySet()) {
+                    out.writeUTF(kind.getKey().name());
+                    out.writeLong(kind.getValue());
+                }
+                out.writeLong(tally.checked());
+                out.writeLong(tally.changing());
+                unseen.serializePortable(out);
+                suspects.serializePortable(out);
+            }
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw new TidemarkException(
+                    "Cannot note the sweep's progress in " + file + ": " + e
+                            + ". Set verify.state-dir to a folder that can be written.",
+                    e);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package io.tidemark.store.verify;
+
+import io.prometheus.metrics.core.metrics.Counter;
+import io.prometheus.metrics.core.metrics.Gauge;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.util.EnumSet;
+import java.util.List;
+
+/** What comparisons have found, as Prometheus metrics. */
+public final class VerifyMetrics {
+    private final Counter differences;
+    private final Gauge checked;
+    private final Gauge finished;
+
+    public VerifyMetrics(PrometheusRegistry registry) {
+        differences = Counter.builder()
+                .name("tidemark_verify_differences_total")
+                .help("Entities found to differ")
+                .labelNames("kind")
+                .withoutExemplars()
+                .register(registry);
+        checked = Gauge.builder()
+                .name("tidemark_verify_last_pass_entities")
+                .help("Entities compared in the last pass")
+                .register(registry);
+        finished = Gauge.builder()
+                .name("tidemark_verify_last_pass_timestamp_seconds")
+                .help("When a pass last finished")
+                .register(registry);
+        EnumSet.allOf(Difference.Kind.class).forEach(kind -> differences.initLabelValues(kind.toString()));
+    }
+
+    public void found(List<Difference> found) {
+        found.forEach(difference ->
+                differences.labelValues(difference.kind().toString()).inc());
+    }
+
+    public void finished(Tally tally) {
+        checked.set((double) tally.checked());
+        finished.set(System.currentTimeMillis() / 1000.0);
+    }
+}
