@@ -18,7 +18,10 @@ public final class Benchmarks implements Callable<Integer> {
         EDIT,
         LATENCY,
         FOLD,
-        REPAIRS
+        REPAIRS,
+        RECONCILES,
+        DIFFS,
+        BACKLOG
     }
 
     @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
@@ -29,6 +32,9 @@ public final class Benchmarks implements Callable<Integer> {
             paramLabel = "DIR",
             description = "Real revisions, as ID.REVISION.ttl, instead of generated ones.")
     private @Nullable Path entities;
+
+    @Option(names = "--store", paramLabel = "STORE", description = "One of ${COMPLETION-CANDIDATES}. Default: FUSEKI.")
+    private StoreBench.Store store = StoreBench.Store.FUSEKI;
 
     @Option(
             names = {"-h", "--help"},
@@ -51,7 +57,7 @@ public final class Benchmarks implements Callable<Integer> {
             try {
                 for (Figure figure : run(suite, folder)) {
                     System.out.println(figure);
-                    missed |= figure.isMissed();
+                    missed |= figure.missed();
                 }
             } finally {
                 PathUtils.deleteDirectory(folder);
@@ -66,6 +72,9 @@ public final class Benchmarks implements Callable<Integer> {
             case LATENCY -> Latency.measure(folder);
             case FOLD -> Folding.measure(folder);
             case REPAIRS -> RepairFlood.measure(folder);
+            case RECONCILES -> Reconciles.measure(folder, store);
+            case DIFFS -> Diffs.measure(folder, store);
+            case BACKLOG -> BacklogRecovery.measure(folder, store);
         };
     }
 }

@@ -5,22 +5,29 @@ import org.jspecify.annotations.Nullable;
 /**
  * One measurement.
  *
- * @param atMost its target; null if it has none
+ * @param target what it should be, in words; empty if it has no target
  * @param note the reference, or what else a reader needs
  */
-record Figure(
-        String name, double value, String unit, @Nullable Double atMost, String note) {
-    boolean isMissed() {
-        return atMost != null && !(value <= atMost);
+record Figure(String name, double value, String unit, String target, boolean missed, String note) {
+    static Figure of(String name, double value, String unit, String note) {
+        return new Figure(name, value, unit, "", false, note);
+    }
+
+    Figure atMost(@Nullable Double limit) {
+        return limit == null ? this : new Figure(name, value, unit, "<= " + number(limit), !(value <= limit), note);
+    }
+
+    Figure atLeast(double limit) {
+        return new Figure(name, value, unit, ">= " + number(limit), !(value >= limit), note);
     }
 
     @Override
     public String toString() {
-        String target = atMost == null ? "" : "%s <= %s".formatted(isMissed() ? "MISSED" : "met", number(atMost));
-        return "%-52s %9s %-8s %-14s %s".formatted(name, number(value), unit, target, note);
+        String verdict = target.isEmpty() ? "" : (missed ? "MISSED " : "met ") + target;
+        return "%-56s %8s %-6s %-15s %s".formatted(name, number(value), unit, verdict, note);
     }
 
     private static String number(double value) {
-        return value == Math.rint(value) ? "%,.0f".formatted(value) : "%.3g".formatted(value);
+        return value == Math.rint(value) || value >= 1000 ? "%,.0f".formatted(value) : "%.3g".formatted(value);
     }
 }

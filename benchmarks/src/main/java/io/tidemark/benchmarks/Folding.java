@@ -1,8 +1,5 @@
 package io.tidemark.benchmarks;
 
-import io.tidemark.config.Settings;
-import io.tidemark.config.SettingsLoader;
-import io.tidemark.kafka.Installation;
 import io.tidemark.model.Json;
 import io.tidemark.model.Message;
 import io.tidemark.model.TidemarkException;
@@ -10,9 +7,7 @@ import io.tidemark.reconciler.Reconciler;
 import io.tidemark.reconciler.RunSummary;
 import io.tidemark.sandbox.Sandbox;
 import io.tidemark.sandbox.Stage;
-import io.tidemark.sandbox.service.Jvm;
 import io.tidemark.sandbox.wiki.SimulatedWiki;
-import io.tidemark.wiki.Sites;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,19 +26,19 @@ public final class Folding {
             Run usual = fold(sandbox, RECORDS);
             Run tenfold = fold(sandbox, 10 * RECORDS);
             return List.of(
-                    new Figure(
-                            "2 million reports to 86,000 jobs, 256 MB heap",
-                            usual.seconds(),
-                            "s",
-                            30.0,
-                            "the whole process; %.0f MB live at its end".formatted(usual.liveMegabytes())),
-                    new Figure(
-                            "Live heap for ten times the reports",
-                            tenfold.liveMegabytes() / usual.liveMegabytes(),
-                            "times",
-                            1.05,
-                            "%.0f MB, in %.0f s with the same 256 MB"
-                                    .formatted(tenfold.liveMegabytes(), tenfold.seconds())));
+                    Figure.of(
+                                    "2 million reports to 86,000 jobs, 256 MB heap",
+                                    usual.seconds(),
+                                    "s",
+                                    "the whole process; %.0f MB live at its end".formatted(usual.liveMegabytes()))
+                            .atMost(30.0),
+                    Figure.of(
+                                    "Live heap for ten times the reports",
+                                    tenfold.liveMegabytes() / usual.liveMegabytes(),
+                                    "times",
+                                    "%.0f MB, in %.0f s with the same 256 MB"
+                                            .formatted(tenfold.liveMegabytes(), tenfold.seconds()))
+                            .atMost(1.05));
         }
     }
 
@@ -53,22 +48,9 @@ public final class Folding {
             for (int left = records; left > 0; left -= reports.size()) {
                 stage.sendMessages(reports.subList(0, Math.min(left, reports.size())));
             }
-            Path settings = sandbox.folder().resolve("tidemark.yaml");
-            stage.writeSettings(settings);
             long start = System.nanoTime();
-            Process process = Jvm.command(
-                            entry -> true,
-                            List.of(
-                                    "-Xmx256m",
-                                    "-Dorg.slf4j.simpleLogger.defaultLogLevel=off",
-                                    Folding.class.getName(),
-                                    settings.toString()))
-                    .redirectError(ProcessBuilder.Redirect.INHERIT)
-                    .start();
-            Json result = Json.read(process.getInputStream().readAllBytes());
-            if (process.waitFor() != 0
-                    || result.count("reports") != records
-                    || result.count("jobs") != Outage.ENTITIES) {
+            Json result = Child.run(Folding.class, "256m", sandbox, stage);
+            if (result.count("reports") != records || result.count("jobs") != Outage.ENTITIES) {
                 throw new TidemarkException(
                         "The reconciler did not fold " + records + " reports to " + Outage.ENTITIES + " jobs");
             }
@@ -78,9 +60,8 @@ public final class Folding {
 
     /** The measured process: one run, as {@code tidemark reconcile} makes it. */
     public static void main(String[] arguments) {
-        Settings settings = SettingsLoader.load(Path.of(arguments[0]), List.of());
-        try (Reconciler reconciler = new Reconciler(
-                new Installation(settings, Sites.discover(settings.wiki())), Reconciler.Options.DEFAULT)) {
+
+        try (Reconciler reconciler = new Reconciler(Child.installation(arguments), Reconciler.Options.DEFAULT)) {
             RunSummary run = reconciler.run();
             ManagementFactory.getMemoryMXBean().gc();
             long live = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();

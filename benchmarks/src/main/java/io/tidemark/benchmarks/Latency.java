@@ -40,6 +40,7 @@ final class Latency {
     static Figure figure(String name, LatencyProbe probe, WikiEvent.Kind kind, double target) {
         String note =
                 "median %d ms, of %d".formatted(probe.percentile(0.5, kind).toMillis(), probe.count(kind));
-        return new Figure(name, probe.percentile(0.99, kind).toMillis() / 1000.0, "s", target, note);
+        return Figure.of(name, probe.percentile(0.99, kind).toMillis() / 1000.0, "s", note)
+                .atMost(target);
     }
 }

@@ -89,7 +89,8 @@ public class OneEdit {
                 double ours = milliseconds("tidemark", edits, folder) / count;
                 double reference = milliseconds("sesame", edits, folder) / count;
                 String note = "%.3f ms against R = %.2f ms, mean of %d".formatted(ours, reference, count);
-                figures.add(new Figure("One edit: " + edits.description, ours / reference, "R", edits.target, note));
+                figures.add(Figure.of("One edit: " + edits.description, ours / reference, "R", note)
+                        .atMost(edits.target));
             }
         }
         if (figures.isEmpty()) {

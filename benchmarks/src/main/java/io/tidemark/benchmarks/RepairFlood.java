@@ -50,12 +50,12 @@ final class RepairFlood {
             return List.of(
                     Latency.figure(
                             "Edit to committed mutation while repairs drain, p99", probe, WikiEvent.Kind.EDIT, 5),
-                    new Figure(
-                            "Repairs emitted for 86,000 entities",
-                            (double) pipeline.repairs().emitted(),
-                            "",
-                            (double) Outage.ENTITIES,
-                            "all closed after " + seconds + " s"));
+                    Figure.of(
+                                    "Repairs emitted for 86,000 entities",
+                                    (double) pipeline.repairs().emitted(),
+                                    "",
+                                    "all closed after " + seconds + " s")
+                            .atMost((double) Outage.ENTITIES));
         }
     }
 }

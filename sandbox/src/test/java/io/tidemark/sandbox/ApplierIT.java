@@ -212,6 +212,7 @@ class ApplierIT extends OnStream {
                 cut.set(round);
                 wasCut.set(false);
                 flush(proxy.settings());
+                repairReported();
                 assertStoreIsWiki();
                 assertThat(stage.books().notes()).isEmpty();
             }

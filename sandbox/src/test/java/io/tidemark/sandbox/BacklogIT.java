@@ -82,7 +82,7 @@ class BacklogIT extends OnStream {
         }
         assertThat(queued).containsExactly(id("Q3"));
         apply();
-        assertThat(sweep(false)).containsExactly("Q2 missing", "Q3 missing");
+        assertThat(sweep(false)).containsExactlyInAnyOrder("Q2 missing", "Q3 missing");
     }
 
     private Inspection inspect() {

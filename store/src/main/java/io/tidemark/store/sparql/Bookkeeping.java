@@ -49,14 +49,18 @@ public record Bookkeeping(SparqlStore store, WikiUris uris) {
         List<String> operations = new ArrayList<>();
         if (to.edited().isAfter(Instant.EPOCH)
                 && (from == null || !from.edited().equals(to.edited()))) {
-            String lag = uris.root() + " " + Vocabulary.DATE_MODIFIED + " ";
-            operations.add(replace(lag, Terms.dateTime(to.edited()), "OPTIONAL { " + sparql.in(lag + "?old") + " }"));
+            String old = sparql.in(uris.root() + " " + Vocabulary.DATE_MODIFIED + " ?old");
+            operations.add("DELETE { " + old + " } WHERE { " + old + " }");
+            operations.addAll(sparql.insert(
+                    List.of(new Triple(uris.root(), Vocabulary.DATE_MODIFIED, Terms.dateTime(to.edited())))));
         }
         String position = SUBJECT + " " + POSITION + " ";
         operations.addAll(
                 from == null
                         ? sparql.insert(List.of(new Triple(SUBJECT, POSITION, to.literal())))
-                        : List.of(replace(position, to.literal(), sparql.in(position + "?old, " + from.literal()))));
+                        : List.of("DELETE { " + sparql.in(position + "?old") + " } INSERT { "
+                                + sparql.in(position + to.literal()) + " } WHERE { "
+                                + sparql.in(position + "?old, " + from.literal()) + " }"));
         return operations;
     }
 
@@ -73,12 +77,6 @@ public record Bookkeeping(SparqlStore store, WikiUris uris) {
                 .collect(Collectors.toMap(
                         note -> new Triple(SUBJECT, NOTE, note),
                         note -> Turtle.parse(Terms.text(note)).triples()));
-    }
-
-    private String replace(String subjectAndPredicate, String object, String condition) {
-        Sparql sparql = store.sparql();
-        return "DELETE { " + sparql.in(subjectAndPredicate + "?old") + " } INSERT { "
-                + sparql.in(subjectAndPredicate + object) + " } WHERE { " + condition + " }";
     }
 
     private Stream<String> objects(String subject, String predicate) {

@@ -12,6 +12,7 @@ import java.time.Duration;
 import org.apache.hc.client5.http.auth.AuthScope;
 import org.apache.hc.client5.http.classic.methods.HttpPost;
 import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.impl.auth.BasicAuthCache;
 import org.apache.hc.client5.http.impl.auth.CredentialsProviderBuilder;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
@@ -33,6 +34,11 @@ import org.jspecify.annotations.Nullable;
 final class Endpoint implements AutoCloseable {
     private static final int QUOTED_BYTES = 300;
     private static final int SMALLEST_LIMIT = 1024;
+    /** A store that asks for a login may not read the request first, and sending it a large one then blocks. */
+    private static final int SENT_UNASKED = 32_768;
+
+    private static final RequestConfig ASK_FIRST =
+            RequestConfig.custom().setExpectContinueEnabled(true).build();
 
     /** Reads a successful answer. */
     interface Reader {
@@ -42,6 +48,7 @@ final class Endpoint implements AutoCloseable {
     private final URI url;
     private final String setting;
     private final @Nullable Secret token;
+    private final boolean logsIn;
     private final CloseableHttpClient http;
     private final BasicAuthCache logins = new BasicAuthCache();
     private volatile int limit = Integer.MAX_VALUE;
@@ -50,6 +57,7 @@ final class Endpoint implements AutoCloseable {
         this.url = url;
         this.setting = setting;
         this.token = settings.token();
+        this.logsIn = settings.username() != null;
         CredentialsProviderBuilder credentials = CredentialsProviderBuilder.create();
         if (settings.username() != null && settings.password() != null) {
             credentials.add(
@@ -85,6 +93,9 @@ final class Endpoint implements AutoCloseable {
         request.setHeader(HttpHeaders.ACCEPT, "application/sparql-results+json, */*;q=0.1");
         if (token != null) {
             request.setHeader(HttpHeaders.AUTHORIZATION, "Bearer " + token.reveal());
+        }
+        if (logsIn && body.length() > SENT_UNASKED) {
+            request.setConfig(ASK_FIRST);
         }
         HttpClientContext context = HttpClientContext.create();
         context.setAuthCache(logins);

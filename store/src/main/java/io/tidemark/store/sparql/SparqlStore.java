@@ -7,9 +7,10 @@ import io.tidemark.config.SparqlSettings;
 import io.tidemark.rdf.Terms;
 import io.tidemark.rdf.Triple;
 import java.net.URLEncoder;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One graph of a store, over the SPARQL 1.1 protocol. Every failure is a {@link StoreException}. */
 public final class SparqlStore implements AutoCloseable {
     /** Stores that cap their results do so silently, at a round number. */
-    private static final int ROUND = 500;
+    private static final int ROUND = 1000;
     /** Percent-encoding can triple a query. */
     private static final int ENCODING_SHARE = 4;
 
@@ -38,12 +39,12 @@ public final class SparqlStore implements AutoCloseable {
 
     /** Everything in the graph, which must be small. */
     public List<Triple> all() {
-        List<Triple> triples = new ArrayList<>();
+        Set<Triple> triples = new LinkedHashSet<>();
         select("", "?p", triples::add);
-        return triples;
+        return List.copyOf(triples);
     }
 
-    /** Streams every triple with this predicate. */
+    /** Streams every triple with this predicate, at least once. */
     public void forEach(String predicate, Consumer<Triple> rows) {
         select("", predicate, rows);
     }
@@ -70,7 +71,7 @@ public final class SparqlStore implements AutoCloseable {
 
     private List<Triple> matching(String variable, Collection<String> terms, String predicate) {
         while (true) {
-            List<Triple> triples = new ArrayList<>();
+            Set<Triple> triples = new LinkedHashSet<>();
             try {
                 new Sparql(graph, queries.limit())
                         .values(
@@ -80,7 +81,7 @@ public final class SparqlStore implements AutoCloseable {
                                         .toList(),
                                 ENCODING_SHARE)
                         .forEach(values -> select(values, predicate, triples::add));
-                return triples;
+                return List.copyOf(triples);
             } catch (StoreException e) {
                 if (e.kind() != StoreException.Kind.TOO_LARGE) {
                     throw e;
@@ -89,12 +90,17 @@ public final class SparqlStore implements AutoCloseable {
         }
     }
 
+    /** A result that may have been capped is read again in sorted pages, so its rows can come twice. */
     private void select(String values, String predicate, Consumer<Triple> rows) {
-        String query = "SELECT ?s " + (predicate.equals("?p") ? "?p " : "") + "?o WHERE { " + values + " "
-                + sparql().in("?s " + predicate + " ?o") + " }";
+        String variables = predicate.equals("?p") ? "?s ?p ?o" : "?s ?o";
+        String query =
+                "SELECT " + variables + " WHERE { " + values + " " + sparql().in("?s " + predicate + " ?o") + " }";
         long page = run(query, predicate, rows);
-        for (long read = page, last = page; page > 0 && page % ROUND == 0 && last == page; read += last) {
-            last = run(query + " LIMIT " + page + " OFFSET " + read, predicate, rows);
+        // Virtuoso limits how far a sorted result can be paged, unless a subquery sorts it.
+        String sorted = "SELECT " + variables + " WHERE { { " + query + " ORDER BY " + variables + " } } LIMIT " + page
+                + " OFFSET ";
+        for (long read = 0, last = page; page > 0 && page % ROUND == 0 && last == page; read += last) {
+            last = run(sorted + read, predicate, rows);
         }
     }
 

@@ -11,7 +11,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -72,7 +72,7 @@ final class Suspects {
         if (due.isEmpty()) {
             return Optional.empty();
         }
-        Map<EntityId, Difference> first = new HashMap<>();
+        Map<EntityId, Difference> first = new LinkedHashMap<>();
         due.forEach(suspect -> first.put(suspect.difference().entity(), suspect.difference()));
         List<Difference> again = inspector.compare(inspector.latest(first.keySet()));
         List<Difference> confirmed = again.stream()

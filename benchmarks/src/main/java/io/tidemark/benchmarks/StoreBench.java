@@ -1,0 +1,101 @@
+package io.tidemark.benchmarks;
+
+import io.tidemark.kafka.Installation;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.sandbox.Publisher;
+import io.tidemark.sandbox.Sandbox;
+import io.tidemark.sandbox.Stage;
+import io.tidemark.sandbox.service.PeerStore;
+import io.tidemark.sandbox.wiki.Inventor;
+import io.tidemark.sandbox.wiki.SimulatedWiki;
+import io.tidemark.store.apply.Applier;
+import io.tidemark.store.verify.Verifier;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A stage with one of the stores, whose mutation stream the benchmark writes itself. */
+final class StoreBench implements AutoCloseable {
+    /** The stores that can be measured. */
+    enum Store {
+        FUSEKI,
+        BLAZEGRAPH,
+        VIRTUOSO
+    }
+
+    final SimulatedWiki wiki = new SimulatedWiki();
+    final Inventor inventor = new Inventor(new Random(5));
+    final Sandbox sandbox;
+    final Stage stage;
+    final Publisher publisher;
+    private final @Nullable PeerStore peer;
+
+    StoreBench(Path folder, Store store) throws Exception {
+        sandbox = new Sandbox(folder);
+        Path data = Files.createDirectory(folder.resolve("peer"));
+        peer = switch (store) {
+            case FUSEKI -> null;
+            case BLAZEGRAPH -> PeerStore.blazegraph(Path.of("sandbox/peers/blazegraph"), data);
+            case VIRTUOSO -> PeerStore.virtuoso(data);
+        };
+        stage = sandbox.mainStage(
+                wiki, peer == null ? new String[0] : peer.settings().toArray(String[]::new));
+        publisher = new Publisher(wiki, stage.installation().deployment());
+    }
+
+    /** Creates items of this size, and puts them in the store. */
+    List<EntityId> load(int count, int bytes) {
+        List<EntityId> entities =
+                IntStream.range(0, count).mapToObj(Outage::entity).toList();
+        entities.forEach(entity -> publisher.publish(
+                wiki.save(inventor.entityOfSize(entity, bytes)).entity()));
+        stage.sendMessages(publisher.take());
+        try (Applier applier = new Applier(stage.installation())) {
+            applier.drain();
+        }
+        return entities;
+    }
+
+    void edit(EntityId entity) {
+        wiki.save(inventor.edited(wiki.content(entity).orElseThrow()));
+    }
+
+    /** Sends what was published, and gives the seconds that the consumer takes over it. */
+    double timeApplying(Applier applier) {
+        stage.sendMessages(publisher.take());
+        return seconds(applier::drain);
+    }
+
+    /** Gives the seconds that the store takes over these requests, which are written beforehand. */
+    double timeRequests(List<List<String>> requests) {
+        return seconds(() -> requests.forEach(stage.store()::update));
+    }
+
+    /** Fails unless the store has the wiki's content for a sample of entities. */
+    void check() {
+        Installation hurried = new Installation(stage.settings("verify.rate=10000", "verify.patience=0s"), wiki.site());
+        try (Verifier verifier = new Verifier(hurried, true, found -> {})) {
+            if (verifier.sample(200).total() > 0) {
+                throw new TidemarkException("The store differs from the wiki");
+            }
+        }
+    }
+
+    private static double seconds(Runnable work) {
+        long start = System.nanoTime();
+        work.run();
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    @Override
+    public void close() throws Exception {
+        try (sandbox;
+                peer) {
+            stage.close();
+        }
+    }
+}
