@@ -32,7 +32,9 @@ final class Reconciles {
                 entities.forEach(bench.publisher::reconcile);
                 double stale = bench.timeApplying(applier);
                 bench.check();
-                double batched = bench.timeRequests(deleteThenInsert(bench, entities, BATCH));
+                double batched = bench.timeRequests(deleteThenInsert(bench, entities.subList(0, 2 * BATCH), BATCH))
+                        * ENTITIES
+                        / (2 * BATCH);
                 double singly =
                         bench.timeRequests(deleteThenInsert(bench, entities.subList(0, BATCH), 1)) * ENTITIES / BATCH;
                 double[] times = {unchanged, stale, batched, singly};

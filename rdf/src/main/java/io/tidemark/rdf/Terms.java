@@ -15,6 +15,10 @@ public final class Terms {
 
     private Terms() {}
 
+    public static String of(Node node) {
+        return of(node, Profile.EXACT);
+    }
+
     static String of(Node node, Profile profile) {
         if (node.isURI()) {
             return iri(profile.iri(node.getURI()));

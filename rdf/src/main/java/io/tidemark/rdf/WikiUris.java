@@ -59,8 +59,12 @@ public final class WikiUris {
         return term.startsWith(predicates);
     }
 
+    public boolean isValue(String term) {
+        return term.startsWith(values);
+    }
+
     public boolean isValueOrReference(String term) {
-        return term.startsWith(values) || term.startsWith(references);
+        return isValue(term) || term.startsWith(references);
     }
 
     /** Whether any number of entities can have this triple. Sitelinks, which can only change hands, do not count. */

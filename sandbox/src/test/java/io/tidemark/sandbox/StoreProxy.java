@@ -50,7 +50,14 @@ final class StoreProxy implements AutoCloseable {
                                     .POST(HttpRequest.BodyPublishers.ofString(body))
                                     .build();
                             HttpResponse<byte[]> response = http.send(request, HttpResponse.BodyHandlers.ofByteArray());
-                            return new WikiServer.Reply(response.statusCode(), Map.of(), response.body());
+                            return new WikiServer.Reply(
+                                    response.statusCode(),
+                                    Map.of(
+                                            "Content-Type",
+                                            response.headers()
+                                                    .firstValue("Content-Type")
+                                                    .orElse("text/plain")),
+                                    response.body());
                         });
                 reply.headers().forEach(exchange.getResponseHeaders()::set);
                 exchange.sendResponseHeaders(reply.status(), reply.body().length == 0 ? -1 : reply.body().length);

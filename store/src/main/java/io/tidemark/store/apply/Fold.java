@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 final class Fold {
     private final EntityId entity;
     private final WikiUris uris;
-    private final long stored;
+
     private final Set<Triple> lost = new LinkedHashSet<>();
     private final Set<Triple> gained = new LinkedHashSet<>();
     private final List<Triple> superseded = new ArrayList<>();
@@ -40,7 +40,7 @@ final class Fold {
     Fold(EntityId entity, WikiUris uris, long stored) {
         this.entity = entity;
         this.uris = uris;
-        this.stored = stored;
+
         this.version = stored;
         this.mayBeStored = stored != 0;
     }
@@ -83,11 +83,6 @@ final class Fold {
 
     long version() {
         return version;
-    }
-
-    /** Whether the store has this very revision already, and so its literals, however it spells them. */
-    boolean keepsRevision() {
-        return version == stored;
     }
 
     /** Whether {@link #gained} is all of the entity, and must be compared with what the store has. */

@@ -55,8 +55,12 @@ final class Plan {
         insertions.addAll(gained);
     }
 
-    /** Adds what turns an entity's stored triples into the wanted ones. With {@code byValue}, spelling is no difference. */
-    void replace(Set<Triple> stored, Set<Triple> wanted, boolean byValue) {
+    /**
+     * Adds what turns an entity's stored triples into the wanted ones. A value node's name is a hash of the value as it is
+     * spelled, so while the links to them stay the same, the store's own spellings are no difference.
+     */
+    void replace(Set<Triple> stored, Set<Triple> wanted) {
+        boolean byValue = valueLinks(stored).equals(valueLinks(wanted));
         Delta delta = byValue ? StoredForm.compare(stored, wanted) : Delta.between(stored, wanted);
         // Parts go before the links that lead to them, by which a second try would have to find them.
         List<Triple> lost = new ArrayList<>();
@@ -138,6 +142,10 @@ final class Plan {
                 .toList();
         removals.addAll(certain);
         return certain;
+    }
+
+    private Set<Triple> valueLinks(Set<Triple> triples) {
+        return triples.stream().filter(triple -> uris.isValue(triple.object())).collect(Collectors.toSet());
     }
 
     private boolean isReleased(Triple triple) {

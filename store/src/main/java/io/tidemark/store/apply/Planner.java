@@ -54,7 +54,7 @@ final class Planner {
         for (Fold fold : folds) {
             if (fold.replacesStored()) {
                 Set<Triple> inStore = requireNonNull(stored.get(fold.entity()));
-                plan.replace(inStore, fold.content(inStore), fold.keepsRevision());
+                plan.replace(inStore, fold.content(inStore));
             } else {
                 plan.patch(fold.lost(), fold.gained());
             }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Objects;
 import org.apache.hc.client5.http.auth.AuthScope;
 import org.apache.hc.client5.http.classic.methods.HttpPost;
 import org.apache.hc.client5.http.config.ConnectionConfig;
@@ -42,7 +43,7 @@ final class Endpoint implements AutoCloseable {
 
     /** Reads a successful answer. */
     interface Reader {
-        void read(InputStream answer) throws IOException;
+        void read(String type, InputStream answer) throws IOException;
     }
 
     private final URI url;
@@ -87,10 +88,11 @@ final class Endpoint implements AutoCloseable {
         return limit;
     }
 
-    void post(String type, String body, Reader reader) {
+    /** Sends a request, which if it is too large can or cannot be sent in smaller pieces. */
+    void post(String type, String body, boolean splittable, Reader reader) {
         HttpPost request = new HttpPost(url);
         request.setEntity(new StringEntity(body, ContentType.create(type, UTF_8)));
-        request.setHeader(HttpHeaders.ACCEPT, "application/sparql-results+json, */*;q=0.1");
+        request.setHeader(HttpHeaders.ACCEPT, Results.ACCEPTED);
         if (token != null) {
             request.setHeader(HttpHeaders.AUTHORIZATION, "Bearer " + token.reveal());
         }
@@ -105,9 +107,13 @@ final class Endpoint implements AutoCloseable {
                         ? InputStream.nullInputStream()
                         : response.getEntity().getContent();
                 if (response.getCode() / 100 != 2) {
-                    throw refusal(response, answer, body.length());
+                    throw refusal(response, answer, body.length(), splittable);
                 }
-                reader.read(answer);
+                reader.read(
+                        response.getEntity() == null
+                                ? ""
+                                : Objects.toString(response.getEntity().getContentType(), ""),
+                        answer);
                 return response.getCode();
             });
         } catch (java.net.SocketTimeoutException e) {
@@ -123,7 +129,8 @@ final class Endpoint implements AutoCloseable {
         return new StoreException(kind, "The store at " + url + " " + what, Duration.ZERO);
     }
 
-    private StoreException refusal(ClassicHttpResponse response, InputStream answer, int size) throws IOException {
+    private StoreException refusal(ClassicHttpResponse response, InputStream answer, int size, boolean splittable)
+            throws IOException {
         String said = "answered HTTP " + response.getCode() + ": "
                 + new String(answer.readNBytes(QUOTED_BYTES), UTF_8)
                         .replaceAll("\\s+", " ")
@@ -134,7 +141,7 @@ final class Endpoint implements AutoCloseable {
                         StoreException.Kind.UNAVAILABLE,
                         said + " Check sparql.username and sparql.password, or sparql.token.");
             case 408, 504 -> failure(StoreException.Kind.TIMED_OUT, said);
-            case 413 -> tooLarge(size, said);
+            case 413 -> tooLarge(size, splittable, said);
             case 400, 409, 422, 500 -> failure(StoreException.Kind.REFUSED, said);
             case 429, 502, 503 -> {
                 Header wait = response.getFirstHeader(HttpHeaders.RETRY_AFTER);
@@ -149,12 +156,11 @@ final class Endpoint implements AutoCloseable {
         };
     }
 
-    /** A request that was over the limit already could not be split, and will never fit. */
-    private StoreException tooLarge(int size, String said) {
-        if (size > limit || size <= SMALLEST_LIMIT) {
+    private StoreException tooLarge(int size, boolean splittable, String said) {
+        if (!splittable || size <= SMALLEST_LIMIT) {
             return failure(StoreException.Kind.REFUSED, said);
         }
-        limit = Math.max(SMALLEST_LIMIT, size / 2);
+        limit = Math.min(limit, Math.max(SMALLEST_LIMIT, size / 2));
         return failure(StoreException.Kind.TOO_LARGE, said);
     }
 

@@ -9,16 +9,65 @@ import io.tidemark.rdf.Triple;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.apache.jena.riot.RiotException;
+import org.apache.jena.riot.thrift.ThriftRDF;
+import org.apache.jena.sparql.engine.binding.Binding;
+import org.apache.jena.sparql.exec.RowSet;
+import org.jspecify.annotations.Nullable;
 
-/** Streams the rows of a SPARQL JSON result with the variables {@code s}, {@code p} and {@code o}, as triples. */
+/** Streams the rows of a SPARQL result with the variables {@code s}, {@code p} and {@code o}, as triples. */
 final class Results {
+    /** Fuseki writes its binary format several times faster than JSON. */
+    private static final String BINARY = "application/sparql-results+thrift";
+
+    static final String ACCEPTED = BINARY + ", application/sparql-results+json;q=0.9, */*;q=0.1";
+
+    static {
+        org.apache.jena.sys.JenaSystem.init();
+    }
+
     private static final JsonFactory JSON = new JsonFactory();
 
     private Results() {}
 
     /** Returns how many rows there were. A row without {@code p} gets the given predicate. */
-    static long read(InputStream answer, String predicate, Consumer<Triple> rows) throws IOException {
+    static long read(String type, InputStream answer, String predicate, Consumer<Triple> rows) throws IOException {
+        return type.startsWith(BINARY) ? readBinary(answer, predicate, rows) : readJson(answer, predicate, rows);
+    }
+
+    private static long readBinary(InputStream answer, String predicate, Consumer<Triple> rows) throws IOException {
+        // Jena takes a broken connection for the end of the result.
+        AtomicReference<@Nullable IOException> broken = new AtomicReference<>();
+        InputStream watched = new ProxyInputStream(answer) {
+            @Override
+            protected void handleIOException(IOException e) throws IOException {
+                broken.set(e);
+                throw e;
+            }
+        };
+        long count = 0;
+        try {
+            for (RowSet result = ThriftRDF.readRowSet(watched); result.hasNext(); count++) {
+                Binding row = result.next();
+                rows.accept(new Triple(
+                        Terms.of(row.get("s")),
+                        row.contains("p") ? Terms.of(row.get("p")) : predicate,
+                        Terms.of(row.get("o"))));
+            }
+        } catch (RiotException e) {
+            throw new IOException(e);
+        }
+        IOException failure = broken.get();
+        if (failure != null) {
+            throw failure;
+        }
+        return count;
+    }
+
+    private static long readJson(InputStream answer, String predicate, Consumer<Triple> rows) throws IOException {
         try (JsonParser parser = JSON.createParser(answer)) {
             parser.nextToken();
             enter(parser, "results");

@@ -7,10 +7,15 @@ import io.tidemark.config.SparqlSettings;
 import io.tidemark.rdf.Terms;
 import io.tidemark.rdf.Triple;
 import java.net.URLEncoder;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +27,13 @@ public final class SparqlStore implements AutoCloseable {
     /** Percent-encoding can triple a query. */
     private static final int ENCODING_SHARE = 4;
 
+    private static final int CONCURRENT_QUERIES = 3;
+
+    private final ExecutorService readers = Executors.newFixedThreadPool(CONCURRENT_QUERIES, task -> {
+        Thread thread = new Thread(task, "tidemark-store-reader");
+        thread.setDaemon(true);
+        return thread;
+    });
     private final Endpoint queries;
     private final Endpoint updates;
     private final @Nullable String graph;
@@ -39,14 +51,12 @@ public final class SparqlStore implements AutoCloseable {
 
     /** Everything in the graph, which must be small. */
     public List<Triple> all() {
-        Set<Triple> triples = new LinkedHashSet<>();
-        select("", "?p", triples::add);
-        return List.copyOf(triples);
+        return List.copyOf(page("", "", "?p"));
     }
 
     /** Streams every triple with this predicate, at least once. */
     public void forEach(String predicate, Consumer<Triple> rows) {
-        select("", predicate, rows);
+        select("", "", predicate, rows);
     }
 
     /** All triples of these subjects. */
@@ -65,61 +75,79 @@ public final class SparqlStore implements AutoCloseable {
     /** Sends operations in order: in one request, unless the store has refused one so large. */
     public void update(List<String> operations) {
         for (String request : Sparql.pack(operations, " ;\n", Integer.MAX_VALUE, updates.limit())) {
-            updates.post("application/sparql-update", request, answer -> {});
+            // One that is over the limit already is a single triple, and will never fit.
+            updates.post(
+                    "application/sparql-update", request, request.length() <= updates.limit(), (type, answer) -> {});
         }
     }
 
     private List<Triple> matching(String variable, Collection<String> terms, String predicate) {
+        Prefixes prefixes = new Prefixes();
+        List<String> rows = terms.stream()
+                .map(term -> '(' + prefixes.abbreviate(term) + ')')
+                .toList();
         while (true) {
-            Set<Triple> triples = new LinkedHashSet<>();
+            List<Triple> triples = new ArrayList<>();
             try {
                 new Sparql(graph, queries.limit())
-                        .values(
-                                variable,
-                                terms.stream()
-                                        .map(term -> '(' + Sparql.term(term) + ')')
-                                        .toList(),
-                                ENCODING_SHARE)
-                        .forEach(values -> select(values, predicate, triples::add));
-                return List.copyOf(triples);
-            } catch (StoreException e) {
-                if (e.kind() != StoreException.Kind.TOO_LARGE) {
+                        .values(variable, rows, ENCODING_SHARE).stream()
+                                .map(values -> CompletableFuture.supplyAsync(
+                                        () -> page(prefixes.declarations(), values, predicate), readers))
+                                .toList()
+                                .forEach(page -> triples.addAll(page.join()));
+                return triples;
+            } catch (CompletionException e) {
+                if (!(e.getCause() instanceof StoreException failure)) {
                     throw e;
+                }
+                if (failure.kind() != StoreException.Kind.TOO_LARGE) {
+                    throw failure;
                 }
             }
         }
     }
 
+    private Set<Triple> page(String prologue, String values, String predicate) {
+        Set<Triple> triples = new LinkedHashSet<>();
+        select(prologue, values, predicate, triples::add);
+        return triples;
+    }
+
     /** A result that may have been capped is read again in sorted pages, so its rows can come twice. */
-    private void select(String values, String predicate, Consumer<Triple> rows) {
+    private void select(String prologue, String values, String predicate, Consumer<Triple> rows) {
         String variables = predicate.equals("?p") ? "?s ?p ?o" : "?s ?o";
         String query =
                 "SELECT " + variables + " WHERE { " + values + " " + sparql().in("?s " + predicate + " ?o") + " }";
-        long page = run(query, predicate, rows);
+        long page = run(prologue + query, predicate, rows);
         // Virtuoso limits how far a sorted result can be paged, unless a subquery sorts it.
         String sorted = "SELECT " + variables + " WHERE { { " + query + " ORDER BY " + variables + " } } LIMIT " + page
                 + " OFFSET ";
         for (long read = 0, last = page; page > 0 && page % ROUND == 0 && last == page; read += last) {
-            last = run(sorted + read, predicate, rows);
+            last = run(prologue + sorted + read, predicate, rows);
         }
     }
 
     private long run(String query, String predicate, Consumer<Triple> rows) {
         AtomicLong count = new AtomicLong();
-        queries.post("application/x-www-form-urlencoded", "query=" + URLEncoder.encode(query, UTF_8), answer -> {
-            try {
-                count.set(Results.read(answer, predicate, rows));
-            } catch (JsonProcessingException e) {
-                throw queries.failure(
-                        StoreException.Kind.UNAVAILABLE,
-                        "did not answer with SPARQL results in JSON. Check sparql.query-url.");
-            }
-        });
+        queries.post(
+                "application/x-www-form-urlencoded",
+                "query=" + URLEncoder.encode(query, UTF_8),
+                query.contains(") ("),
+                (type, answer) -> {
+                    try {
+                        count.set(Results.read(type, answer, predicate, rows));
+                    } catch (JsonProcessingException e) {
+                        throw queries.failure(
+                                StoreException.Kind.UNAVAILABLE,
+                                "did not answer with SPARQL results in JSON. Check sparql.query-url.");
+                    }
+                });
         return count.get();
     }
 
     @Override
     public void close() {
+        readers.shutdownNow();
         try (updates) {
             queries.close();
         }

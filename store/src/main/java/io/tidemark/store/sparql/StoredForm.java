@@ -37,14 +37,24 @@ public final class StoredForm {
     /** What the first has beyond the second ({@code removed}) and lacks of it ({@code added}), each as it was given. */
     public static Delta compare(Collection<Triple> stored, Collection<Triple> wanted) {
         Delta unequal = Delta.between(new LinkedHashSet<>(stored), new LinkedHashSet<>(wanted));
-        if (unequal.isEmpty()) {
-            return unequal;
-        }
-        Set<Triple> storedForms = stored.stream().map(StoredForm::normalized).collect(Collectors.toSet());
-        Set<Triple> wantedForms = wanted.stream().map(StoredForm::normalized).collect(Collectors.toSet());
-        unequal.removed().removeIf(triple -> wantedForms.contains(normalized(triple)));
-        unequal.added().removeIf(triple -> storedForms.contains(normalized(triple)));
-        return unequal;
+        // Nearly always the respelled triples pair off among themselves, and the rest need not be looked at.
+        Delta unpaired = unmatched(unequal, unequal.removed(), unequal.added());
+        return unpaired.isEmpty() ? unpaired : unmatched(unpaired, stored, wanted);
+    }
+
+    private static Delta unmatched(Delta unequal, Collection<Triple> stored, Collection<Triple> wanted) {
+        return new Delta(without(unequal.removed(), wanted), without(unequal.added(), stored));
+    }
+
+    private static Set<Triple> without(Set<Triple> triples, Collection<Triple> others) {
+        Set<String> predicates = triples.stream().map(Triple::predicate).collect(Collectors.toSet());
+        Set<Triple> forms = others.stream()
+                .filter(other -> predicates.contains(other.predicate()))
+                .map(StoredForm::normalized)
+                .collect(Collectors.toSet());
+        return triples.stream()
+                .filter(triple -> !forms.contains(normalized(triple)))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     /** Whether deleting a triple as a store spelled it in an answer is sure to hit. */
