@@ -16,7 +16,7 @@ final class ProgressLine implements AutoCloseable {
     private @Nullable ProgressBar bar;
 
     @SuppressWarnings("SystemConsoleNull") // On Java 17 this is the test for a terminal.
-ProgressLine(String task) {
+    ProgressLine(String task) {
         builder = new ProgressBarBuilder().setTaskName(task).setStyle(ProgressBarStyle.ASCII);
         if (System.console() == null) {
             builder.setUpdateIntervalMillis(LOG_INTERVAL_MILLIS)

@@ -118,6 +118,11 @@ final class VerifyCommand implements Callable<Integer> {
                     }
 
                     @Override
+                    public boolean repairs() {
+                        return repair;
+                    }
+
+                    @Override
                     public void progressed(long checked, long total) {
                         bar.show(checked, total);
                     }
@@ -145,14 +150,17 @@ final class VerifyCommand implements Callable<Integer> {
         String kinds = tally.differences().entrySet().stream()
                 .map(kind -> kind.getValue() + " " + kind.getKey())
                 .collect(Collectors.joining(", "));
+        long wrong = tally.total() - tally.differences().getOrDefault(Difference.Kind.UNCHECKED, 0L);
         return "Checked %,d entities by %s: %s.%s%s"
                 .formatted(
                         tally.checked(),
                         content ? "content" : "revision",
                         kinds.isEmpty() ? "no difference" : kinds,
                         tally.changing() == 0 ? "" : " Left out " + tally.changing() + " that were being edited.",
-                        kinds.isEmpty()
+                        wrong == 0
                                 ? ""
-                                : repair ? " Their repairs are queued." : " Add --repair to queue their repairs.");
+                                : repair
+                                        ? " Queued " + wrong + " for repair."
+                                        : " Add --repair to queue their repairs.");
     }
 }

@@ -1,10 +1,9 @@
 package io.tidemark.cli;
 
-import static org.awaitility.Awaitility.await;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
 import io.tidemark.config.Settings;
@@ -69,32 +68,64 @@ class CommandsIT {
         assertThat(update.waitFor()).isZero();
         assertThat(run("apply", "--drain", "--json").json().count("mutations")).isGreaterThan(5);
         assertThat(run("apply", "--drain", "--json").json().count("mutations")).isZero();
-        assertThat(run("reconcile", "--drain", "--set", "slack=2s", "--json").json().count("left", "unclaimed")).isZero();
-assertThat(run("update", "--drain").status()).isZero();
+        assertThat(run("reconcile", "--drain", "--set", "slack=2s", "--json")
+                        .json()
+                        .count("left", "unclaimed"))
+                .isZero();
+        assertThat(run("update", "--drain").status()).isZero();
 
-Run plan = run("backlog", "skip", "--to", "end", "--set", "sparql.graph=urn:second");
-assertThat(plan.status()).isEqualTo(2);
-assertThat(plan.out()).contains("Add --yes");
-assertThat(run("backlog", "inspect", "--json", "--set", "sparql.graph=urn:second").json().text("advice")).isEqualTo("start_apply");
-Run empty = run("verify", "--set", "sparql.graph=urn:second", "--set", "verify.patience=0s", "--repair", "--set", "name=second");
-assertThat(empty.status()).isEqualTo(1);
-assertThat(run("repairs", "count", "--json", "--set", "name=second").json().count("total")).isEqualTo(empty.out().lines().count() - 1).isPositive();
-assertThat(run("backlog", "skip", "--to", "end", "--yes", "--set", "sparql.graph=urn:second").out()).contains("Done");
-assertThat(run("backlog", "inspect", "--set", "sparql.graph=urn:second").out()).contains("nothing to do");
+        Run plan = run("backlog", "skip", "--to", "end", "--set", "sparql.graph=urn:second");
+        assertThat(plan.status()).isEqualTo(2);
+        assertThat(plan.out()).contains("Add --yes");
+        assertThat(run("backlog", "inspect", "--json", "--set", "sparql.graph=urn:second")
+                        .json()
+                        .text("advice"))
+                .isEqualTo("start_apply");
+        Run empty = run(
+                "verify",
+                "--set",
+                "sparql.graph=urn:second",
+                "--set",
+                "verify.patience=0s",
+                "--repair",
+                "--set",
+                "name=second");
+        assertThat(empty.status()).isEqualTo(1);
+        assertThat(run("repairs", "count", "--json", "--set", "name=second")
+                        .json()
+                        .count("total"))
+                .isEqualTo(empty.out().lines().count() - 1)
+                .isPositive();
+        assertThat(run("backlog", "skip", "--to", "end", "--yes", "--set", "sparql.graph=urn:second")
+                        .out())
+                .contains("Done");
+        assertThat(run("backlog", "inspect", "--set", "sparql.graph=urn:second").out())
+                .contains("nothing to do");
 
-int port = Ports.free();
-Process apply = process("apply", "-c", settings, "--set", "metrics.apply-port=" + port).start();
-try {
-  await().ignoreExceptions().until(() -> get(port, "/health/ready").isEmpty());
-  assertThat(get(port, "/health/live")).isEmpty();
-  assertThat(get(port, "/metrics")).contains("tidemark_apply_ready 1.0", "tidemark_apply_behind_records 0.0");
-} finally { apply.destroy(); apply.waitFor(); }
-assertThat(run("verify", "--content", "--set", "verify.rate=100")).extracting(Run::status, Run::out).satisfiesExactly(status -> assertThat(status).isEqualTo(0), out -> assertThat(out).asString().contains("no difference"));
-}
+        int port = Ports.free();
+        Process apply = process("apply", "-c", settings, "--set", "metrics.apply-port=" + port)
+                .start();
+        try {
+            await().ignoreExceptions().until(() -> get(port, "/health/ready").isEmpty());
+            assertThat(get(port, "/health/live")).isEmpty();
+            assertThat(get(port, "/metrics")).contains("tidemark_apply_ready 1.0", "tidemark_apply_behind_records 0.0");
+        } finally {
+            apply.destroy();
+            apply.waitFor();
+        }
+        assertThat(run("verify", "--content", "--set", "verify.rate=100"))
+                .extracting(Run::status, Run::out)
+                .satisfiesExactly(
+                        status -> assertThat(status).isEqualTo(0),
+                        out -> assertThat(out).asString().contains("no difference"));
+    }
 
-private static String get(int port, String path) throws IOException {
- try (InputStream in = URI.create("http://127.0.0.1:" + port + path).toURL().openStream()) { return new String(in.readAllBytes(), UTF_8); }
-}
+    private static String get(int port, String path) throws IOException {
+        try (InputStream in =
+                URI.create("http://127.0.0.1:" + port + path).toURL().openStream()) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
 
     @Test
     void anUnreachableDependencyGetsOneLine() throws IOException {
@@ -173,7 +204,9 @@ private static String get(int port, String path) throws IOException {
                     .start();
             try {
                 assertThat(reconciler.inputReader(UTF_8).readLine()).startsWith("Read");
-                assertThat(get(port, "/metrics")).contains("tidemark_reconciler_emitted_total", "tidemark_reconciler_jobs{state=\"abandoned\"} 0");
+                assertThat(get(port, "/metrics"))
+                        .contains(
+                                "tidemark_reconciler_emitted_total", "tidemark_reconciler_jobs{state=\"abandoned\"} 0");
                 for (int batches = 20 + random.nextInt(20); batches > 0; batches--) {
                     repairs.request(
                             Request.Action.ADD,

@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Sorts triples into the parts of a mutation, one line of N-Triples each. */
+/** Sorts triples into the parts of a mutation, as pieces of Turtle. */
 public final class MutationParts {
+    private static final int LONGEST_BLOCK = 8000;
+
     private MutationParts() {}
 
     public static Map<Part, List<String>> ofDiff(Delta delta, WikiUris uris) {
@@ -25,7 +27,25 @@ public final class MutationParts {
 
     /** A reconcile has every triple as added data, so that it can restore a shared node too. */
     public static Map<Part, List<String>> ofReconcile(EntityGraph graph) {
-        return Map.of(Part.ADDED, graph.triples().stream().map(Triple::line).toList());
+        List<String> blocks = new ArrayList<>();
+        StringBuilder block = new StringBuilder();
+        String subject = "";
+        for (Triple triple : graph.triples()) {
+            // Saying a subject once leaves its consumer less to parse.
+            if (triple.subject().equals(subject)
+                    && block.length() + triple.object().length() < LONGEST_BLOCK) {
+                block.append(" ;\n\t");
+            } else {
+                if (!block.isEmpty()) {
+                    blocks.add(block.append(" .\n").toString());
+                }
+                subject = triple.subject();
+                block = new StringBuilder(subject).append(' ');
+            }
+            block.append(triple.predicate()).append(' ').append(triple.object());
+        }
+        blocks.add(block.append(" .\n").toString());
+        return Map.of(Part.ADDED, blocks);
     }
 
     private static void sort(Set<Triple> triples, WikiUris uris, Part own, Part shared, Map<Part, List<String>> parts) {

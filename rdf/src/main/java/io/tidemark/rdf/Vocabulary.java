@@ -17,6 +17,7 @@ public final class Vocabulary {
     public static final String DATE_MODIFIED = "<http://schema.org/dateModified>";
     public static final String FORM = "<http://www.w3.org/ns/lemon/ontolex#lexicalForm>";
     public static final String SENSE = "<http://www.w3.org/ns/lemon/ontolex#sense>";
+    public static final String BEST_RANK = WIKIBASE + "BestRank>";
     public static final String WIKI_GROUP = WIKIBASE + "wikiGroup>";
 
     private Vocabulary() {}

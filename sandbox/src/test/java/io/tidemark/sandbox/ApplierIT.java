@@ -119,6 +119,38 @@ class ApplierIT extends OnStream {
     }
 
     @Test
+    void theLagTripleWaitsForWhatFoldingOwesEvenAcrossARestart() {
+        wiki.setTime(Instant.parse("2024-04-14T12:00:00Z"));
+        save(with("Q1"));
+        IntStream.rangeClosed(2, 300).forEach(number -> save(with("Q" + number)));
+        publisher.reconcile(id("Q1"));
+        stage.sendMessages(publisher.take());
+        for (int run = 0; run < 2; run++) {
+            try (Applier applier =
+                    new Applier(new Installation(stage.settings("sparql.batch-size=1KB"), wiki.site()))) {
+                applier.runUntil(() -> applier.status().batches() > 0);
+            }
+            assertThat(stage.books().lag()).isEmpty();
+        }
+        apply();
+        assertThat(stage.books().lag()).isPresent();
+    }
+
+    @Test
+    void aStoreThatHangsUpOnLargeRequestsGetsSmallerOnes() throws IOException {
+        save(inventor.entity(id("Q1"), 200));
+        try (StoreProxy proxy = new StoreProxy(stage, (request, body, store) -> {
+            if (body.length() > 120_000) {
+                throw new IOException("Too large");
+            }
+            return store.send(body);
+        })) {
+            flush(proxy.settings());
+        }
+        assertExact();
+    }
+
+    @Test
     void anUnreadableMutationBecomesADeadLetterAndAReport() {
         stage.sendMessages(List.of(new Message(Channel.MUTATION, "Q9", "{".getBytes(UTF_8), Map.of())));
         save(with("Q1", AMOUNT));

@@ -1,13 +1,21 @@
 package io.tidemark.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tidemark.kafka.Installation;
 import io.tidemark.model.Channel;
 import io.tidemark.model.EntityId;
+import io.tidemark.model.Message;
+import io.tidemark.rdf.Terms;
+import io.tidemark.rdf.Triple;
+import io.tidemark.rdf.Vocabulary;
 import io.tidemark.store.backlog.Backlog;
 import io.tidemark.store.backlog.Inspection;
 import io.tidemark.store.sparql.Position;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +53,7 @@ class BacklogIT extends OnStream {
         save(with("Q1"));
         flush();
         Position position = stage.books().position().orElseThrow();
-        stage.store().update(stage.books().move(position, position.movedTo(position.offset(), position.edited(), 1)));
+        stage.store().update(stage.books().move(position, position.movedTo(position.offset(), 0, 1)));
         save(with("Q1", AMOUNT));
         stage.sendMessages(publisher.take());
         assertThat(inspect().advice()).isEqualTo(Inspection.Advice.SKIP);
@@ -62,6 +70,34 @@ class BacklogIT extends OnStream {
         assertThat(queued).containsExactly(id("Q1"));
         apply();
         assertThat(sweep(true)).containsExactly("Q1 missing");
+    }
+
+    @Test
+    void skipRepairsTheEntitiesOfUnreadableRecordsAndRefusesAnotherDeploymentsStream() {
+        save(inventor.entity(id("Q1"), 500));
+        stage.sendMessages(publisher.take().subList(0, 1));
+        stage.sendMessages(List.of(new Message(Channel.MUTATION, "Q2", "{".getBytes(UTF_8), Map.of())));
+        save(with("Q3"));
+        stage.sendMessages(publisher.take());
+        try (Backlog misnamed = new Backlog(new Installation(stage.settings("name=other"), wiki.site()));
+                Backlog backlog = new Backlog(stage.installation())) {
+            assertThatThrownBy(() -> misnamed.inspect(misnamed.end())).hasMessageContaining("Set name");
+            backlog.skip(backlog.inspect(backlog.end()), queued::addAll);
+        }
+        assertThat(queued).containsExactly(id("Q1"), id("Q2"), id("Q3"));
+    }
+
+    @Test
+    void aStreamThatIsYoungerThanTheStoreIsAGap() {
+        stage.store()
+                .update(stage.store()
+                        .sparql()
+                        .insert(List.of(new Triple(
+                                "<http://wikibase.example>",
+                                Vocabulary.DATE_MODIFIED,
+                                Terms.dateTime(Instant.now().minus(Duration.ofDays(2)))))));
+        save(with("Q1"));
+        assertThatThrownBy(this::flush).hasMessageContaining("does not reach back that far");
     }
 
     @Test

@@ -101,6 +101,32 @@ abstract class StoreContract extends OnStream {
     }
 
     @Test
+    void aReconcileMovesTheDirectClaimBetweenValuesThatLookAlike() {
+        List<Statement> points = with(
+                        "Q1",
+                        new Snak(2, ValueKind.COORDINATE, "151.2152561 1.5"),
+                        new Snak(2, ValueKind.COORDINATE, "151.2152562 1.5"))
+                .statements();
+        for (Statement preferred : points) {
+            wiki.save(with("Q1")
+                    .withStatements(points.stream()
+                            .map(each -> new Statement(
+                                    each.id(),
+                                    each.main(),
+                                    each.equals(preferred) ? Entity.Rank.PREFERRED : Entity.Rank.NORMAL,
+                                    List.of(),
+                                    List.of()))
+                            .toList()));
+            publisher.reconcile(id("Q1"));
+            flush();
+        }
+        assertThat(stage.storedTriples())
+                .filteredOn(triple -> triple.predicate().contains("/direct/"))
+                .singleElement()
+                .matches(triple -> !triple.object().contains("151.2152561"));
+    }
+
+    @Test
     void scenario16ASitelinkAddedToOneBeforeItLeavesAnotherEndsOnTheFirstWithItsBadges() {
         save(with("Q1").withSitelinks(List.of(new Sitelink("en", "Tide", true))));
         save(with("Q2"));

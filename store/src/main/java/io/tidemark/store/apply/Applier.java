@@ -152,6 +152,8 @@ public final class Applier implements AutoCloseable {
 
     private Position resume() {
         horizon.forget();
+        // An update that timed out may still be running. This one waits behind it, so that what is read next is final.
+        books.probe();
         Resumption resumption = Resumption.of(books, reader, installation);
         if (resumption.gap().isPresent()) {
             throw new TidemarkException(
@@ -213,13 +215,12 @@ public final class Applier implements AutoCloseable {
             throw failure;
         }
         pace.failed(batch);
-        if (failure.kind() == StoreException.Kind.TIMED_OUT) {
-            throw failure;
-        }
-        if (failure.kind() == StoreException.Kind.REFUSED) {
+        if (failure.kind() != StoreException.Kind.TOO_LARGE) {
             books.probe();
         }
-        if (failure.kind() == StoreException.Kind.TOO_LARGE || batch.changes().size() > 1) {
+        if (failure.kind() == StoreException.Kind.TOO_LARGE
+                || batch.changes().size() > 1
+                || !books.position().equals(stored)) {
             failures++;
             return null;
         }
@@ -251,13 +252,16 @@ public final class Applier implements AutoCloseable {
                         && mutation.time()
                                 .isBefore(now.plus(installation.settings().slack())))
                 .forEach(mutation -> newestEdit = Collections.max(List.of(newestEdit, mutation.time())));
-        Instant edited = batch.owing() ? from.edited() : Collections.max(List.of(newestEdit, horizon.vouched()));
-        boolean heartbeat = !edited.isBefore(
-                from.edited().plus(installation.settings().sparql().heartbeat()));
+        Position next = from.movedTo(
+                        batch.next(),
+                        Math.max(from.owedUntil(), batch.owedUntil()),
+                        pace.bytesPerSecond(from.bytesPerSecond()))
+                .reaching(newestEdit, horizon.vouched());
+        boolean heartbeat = !next.vouched()
+                .isBefore(from.vouched().plus(installation.settings().sparql().heartbeat()));
         if (batch.next() == from.offset() && operations.isEmpty() && !heartbeat) {
             return from;
         }
-        Position next = from.movedTo(batch.next(), edited, pace.bytesPerSecond(from.bytesPerSecond()));
         store.update(Stream.concat(operations.stream(), books.move(stored.orElse(null), next).stream())
                 .toList());
         stored = Optional.of(next);

@@ -11,7 +11,7 @@ import java.util.List;
  * @param readThrough how far the stream was read, which is further if a mutation has begun and not ended
  * @param bytes the size of the records that were parsed
  * @param full whether it ended for its size, with more to come
- * @param owing whether superseded mutations were left out whose successors come in a later batch
+ * @param owedUntil the offset up to which the successors of superseded mutations lie; 0 if there are none
  * @param superseded how many mutations were newly found to be needless
  */
 record Batch(
@@ -21,5 +21,5 @@ record Batch(
         long readThrough,
         long bytes,
         boolean full,
-        boolean owing,
+        long owedUntil,
         long superseded) {}

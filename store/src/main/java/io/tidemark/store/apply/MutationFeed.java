@@ -2,7 +2,6 @@ package io.tidemark.store.apply;
 
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
-import io.tidemark.kafka.ProgressLog;
 import io.tidemark.kafka.Records;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.Channel;
@@ -11,6 +10,7 @@ import io.tidemark.model.Message;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.mutation.Assembler;
 import io.tidemark.model.mutation.Chunk;
+import io.tidemark.model.mutation.Operation;
 import io.tidemark.model.report.SideOutputs;
 import io.tidemark.rdf.WikiUris;
 import java.time.Duration;
@@ -36,6 +36,8 @@ final class MutationFeed implements AutoCloseable {
 
     private static final int WORTH_A_LOG_LINE = 50_000;
     private static final int WORTH_A_SEEK = 5_000;
+    /** Its record is tiny, but its whole entity has to be read and removed. */
+    private static final int WEIGHT_OF_A_DELETE = 32_768;
 
     private final Deployment deployment;
     private final WikiUris uris;
@@ -81,7 +83,12 @@ final class MutationFeed implements AutoCloseable {
                 break;
             }
             bytes += Math.max(1, record.serializedValueSize());
-            take(record).ifPresent(changes::add);
+            Optional<Change> change = take(record);
+            change.ifPresent(changes::add);
+            bytes += change.filter(taken -> taken.mutation().operation() == Operation.DELETE)
+                            .isPresent()
+                    ? WEIGHT_OF_A_DELETE
+                    : 0;
             if (!assembler.isMidway()) {
                 boundary = record.offset() + 1;
             }
@@ -100,7 +107,7 @@ final class MutationFeed implements AutoCloseable {
                 readThrough,
                 bytes,
                 mayBeBehind,
-                survey != null && survey.owesAt(boundary),
+                survey == null ? 0 : survey.lastSuperseder(),
                 superseded);
         rejected.clear();
         return batch;
@@ -161,16 +168,12 @@ final class MutationFeed implements AutoCloseable {
         }
     }
 
-    /** Another deployment's mutations are skipped only if ours is known to write here too. */
     private boolean isOurs(Chunk chunk) {
         if (chunk.isFor(deployment.name())) {
             return true;
         }
-        if (!sharesTopic
-                && !(reader.exists(deployment.topic(Channel.PROGRESS))
-                        && new ProgressLog(reader, deployment).latest().isPresent())) {
-            throw new TidemarkException(partition.topic() + " is written by the deployment " + chunk.emitter()
-                    + ", and this one is called " + deployment.name() + ". Set name, or topics.prefix.");
+        if (!sharesTopic) {
+            Survey.checkShared(reader, deployment, chunk.emitter());
         }
         sharesTopic = true;
         return false;

@@ -144,8 +144,12 @@ final class Plan {
         return certain;
     }
 
+    /** What decides an entity's literals: its links to values, and which statements give the direct claims. */
     private Set<Triple> valueLinks(Set<Triple> triples) {
-        return triples.stream().filter(triple -> uris.isValue(triple.object())).collect(Collectors.toSet());
+        return triples.stream()
+                .filter(triple ->
+                        uris.isValue(triple.object()) || triple.object().equals(Vocabulary.BEST_RANK))
+                .collect(Collectors.toSet());
     }
 
     private boolean isReleased(Triple triple) {

@@ -4,12 +4,16 @@ import io.tidemark.config.SparqlSettings;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.Records;
+import io.tidemark.model.BadInputException;
 import io.tidemark.model.Channel;
+import io.tidemark.model.mutation.Chunk;
 import io.tidemark.store.sparql.Bookkeeping;
 import io.tidemark.store.sparql.Position;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.kafka.common.TopicPartition;
 
@@ -40,17 +44,34 @@ public record Resumption(Optional<Position> stored, Position here, Optional<Stri
                             "The store is at offset " + offset + " of " + stream.topic()
                                     + ", which Kafka no longer has."));
         }
-        Optional<Instant> lag =
-                books.lag().map(time -> Collections.max(List.of(Instant.EPOCH, time.minus(settings.rewind()))));
-        Instant start = lag.or(() -> Optional.ofNullable(settings.start())).orElse(Instant.EPOCH);
-        long offset = reader.offsetAt(stream, start);
+        Optional<Instant> lag = books.lag();
+        Instant rewound =
+                Collections.max(List.of(Instant.EPOCH, lag.orElse(Instant.EPOCH).minus(settings.rewind())));
+        Instant start = lag.isPresent() ? rewound : Objects.requireNonNullElse(settings.start(), Instant.EPOCH);
+        long offset = start.equals(Instant.EPOCH) ? beginning : reader.offsetAt(stream, start);
         Position here = new Position(
                 stream.topic(),
                 topicId,
-                start.equals(Instant.EPOCH) ? beginning : offset,
-                lag.orElse(Instant.EPOCH),
+                offset,
+                rewound,
+                Instant.EPOCH,
+                0,
                 Instant.EPOCH,
                 stored.map(Position::bytesPerSecond).orElse(0L));
+        if (lag.isPresent()) {
+            boolean reaches = offset > beginning
+                    || (beginning == 0
+                            && firstEdit(reader, stream)
+                                    .filter(first -> !first.isAfter(lag.get()))
+                                    .isPresent());
+            return new Resumption(
+                    stored,
+                    here,
+                    gapUnless(
+                            reaches,
+                            "The store has the edits up to " + lag.get() + ", and " + stream.topic()
+                                    + " does not reach back that far."));
+        }
         String needs = start.equals(Instant.EPOCH)
                 ? "has no position and sparql.start is not set"
                 : "needs the mutations from " + start + " on";
@@ -58,8 +79,23 @@ public record Resumption(Optional<Position> stored, Position here, Optional<Stri
                 stored,
                 here,
                 gapUnless(
-                        beginning == 0 || here.offset() > beginning,
+                        beginning == 0 || offset > beginning,
                         "The store " + needs + ", but the start of " + stream.topic() + " has expired."));
+    }
+
+    /** A stream from which nothing has expired may still be younger than the store. */
+    private static Optional<Instant> firstEdit(LogReader reader, TopicPartition stream) {
+        List<Instant> times = new ArrayList<>();
+        reader.readWhile(stream, 0, reader.end(stream), record -> {
+            try {
+                Chunk.readHeading(record.value())
+                        .ifPresent(chunk -> times.add(chunk.share().time()));
+                return times.isEmpty();
+            } catch (BadInputException e) {
+                return true;
+            }
+        });
+        return times.stream().findFirst();
     }
 
     private static Optional<String> gapUnless(boolean whole, String gap) {

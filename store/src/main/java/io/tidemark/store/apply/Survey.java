@@ -1,11 +1,13 @@
 package io.tidemark.store.apply;
 
 import io.tidemark.kafka.LogReader;
+import io.tidemark.kafka.ProgressLog;
 import io.tidemark.kafka.Records;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.Channel;
 import io.tidemark.model.Deployment;
 import io.tidemark.model.EntityId;
+import io.tidemark.model.TidemarkException;
 import io.tidemark.model.mutation.Assembler;
 import io.tidemark.model.mutation.Chunk;
 import io.tidemark.model.mutation.Mutation;
@@ -14,9 +16,11 @@ import java.time.Instant;
 import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class Survey {
     private static final int MAX_OFFSETS = 8_000_000;
     private static final int MAX_ENTITIES = 500_000;
+    private static final int MAX_LINKS = 2_000_000;
 
     /** An entity's mutations that nothing has superseded yet, newest first. */
     private record Link(
@@ -39,19 +44,20 @@ public final class Survey {
             boolean lacksShared,
             @Nullable Link earlier) {}
 
-    private static final int MAX_LINKS = 2_000_000;
-
     private final long from;
     private final String deployment;
     private final BitSet needed = new BitSet();
     private final Map<EntityId, Link> entities = new HashMap<>();
     private final Map<Operation, Long> counts = new EnumMap<>(Operation.class);
-    private final Assembler assembler = new Assembler(chunks -> {});
+    private final Set<EntityId> damaged = new HashSet<>();
+    private final Assembler assembler =
+            new Assembler(chunks -> damaged.add(chunks.get(0).share().entity()));
+    private String otherEmitter = "";
     private int start;
     private int bytes;
     private long neededMutations;
     private long neededBytes;
-    private long lastSuperseder = -1;
+    private long lastSuperseder;
     private long to;
     private @Nullable Instant firstWritten;
 
@@ -64,13 +70,25 @@ public final class Survey {
     public static Survey of(LogReader reader, Deployment deployment, long from, long end) {
         Survey survey = new Survey(from, deployment.name());
         long stopped = reader.readWhile(Records.log(Channel.MUTATION, deployment), from, end, survey::take);
+        if (!survey.otherEmitter.isEmpty()) {
+            checkShared(reader, deployment, survey.otherEmitter);
+        }
         survey.to = survey.assembler.isMidway() ? from + survey.start : stopped;
         return survey;
     }
 
+    /** Another deployment's mutations may be passed over only if ours is known to write here too. */
+    static void checkShared(LogReader reader, Deployment deployment, String other) {
+        if (!reader.exists(deployment.topic(Channel.PROGRESS))
+                || new ProgressLog(reader, deployment).latest().isEmpty()) {
+            throw new TidemarkException(deployment.topic(Channel.MUTATION) + " is written by the deployment " + other
+                    + ", and this one is called " + deployment.name() + ". Set name, or topics.prefix.");
+        }
+    }
+
     private boolean take(ConsumerRecord<byte[], byte[]> record) {
         boolean full = record.offset() - from >= MAX_OFFSETS
-                || entities.size() >= MAX_ENTITIES
+                || entities.size() + damaged.size() >= MAX_ENTITIES
                 || neededMutations >= MAX_LINKS;
         if (full && !assembler.isMidway()) {
             return false;
@@ -82,14 +100,16 @@ public final class Survey {
         }
         Chunk chunk;
         try {
-            chunk = Chunk.readHeading(record.value())
-                    .filter(read -> read.isFor(deployment))
-                    .orElse(null);
+            chunk = Chunk.readHeading(record.value()).orElse(null);
+
         } catch (BadInputException e) {
             // It stays needed, and the consumer makes it a dead letter.
+            EntityId.tryParse(Records.key(record)).ifPresent(damaged::add);
             return true;
         }
-        if (chunk != null) {
+        if (chunk != null && !chunk.isFor(deployment)) {
+            otherEmitter = chunk.emitter();
+        } else if (chunk != null) {
             if (chunk.sequence() == 0 || !assembler.isMidway()) {
                 start = index;
                 bytes = 0;
@@ -136,17 +156,18 @@ public final class Survey {
         return next < 0 ? to : Math.min(to, from + next);
     }
 
-    /** Whether a store at this offset has passed over mutations whose successors it has yet to apply. */
-    boolean owesAt(long offset) {
-        return offset > from && offset <= lastSuperseder;
+    /** The offset of the last record that supersedes another; 0 if none does. */
+    long lastSuperseder() {
+        return lastSuperseder;
     }
 
     public Map<Operation, Long> counts() {
         return counts;
     }
 
-    public Set<EntityId> entities() {
-        return entities.keySet();
+    /** Those that it has mutations of, even unreadable ones. Some may come twice. */
+    public Stream<EntityId> entities() {
+        return Stream.concat(entities.keySet().stream(), damaged.stream());
     }
 
     public long neededMutations() {

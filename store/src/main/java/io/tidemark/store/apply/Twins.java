@@ -51,7 +51,7 @@ final class Twins {
         String source = "?s ?via ?node . ?node ?amount ?kept";
         String missing =
                 " FILTER(?kept = ?gone) FILTER NOT EXISTS { " + sparql.in("?s ?p ?there") + " FILTER(?there = ?kept) }";
-        String best = source + " . ?node a " + Vocabulary.WIKIBASE + "BestRank>";
+        String best = source + " . ?node a " + Vocabulary.BEST_RANK;
         List<String> operations =
                 new ArrayList<>(sparql.modify("INSERT", "?s ?p ?kept", VARIABLES, direct, sparql.in(best) + missing));
         operations.addAll(sparql.modify("INSERT", "?s ?p ?kept", VARIABLES, qualifiers, sparql.in(source) + missing));

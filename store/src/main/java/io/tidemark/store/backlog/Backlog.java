@@ -145,7 +145,7 @@ public final class Backlog implements AutoCloseable {
                 return;
             }
             store.update(books.move(
-                    now.stored().orElse(null), here.movedTo(stretch.to(), here.edited(), here.bytesPerSecond())));
+                    now.stored().orElse(null), here.movedTo(stretch.to(), here.owedUntil(), here.bytesPerSecond())));
         }
         throw new TidemarkException(
                 "The repairs are queued, but the store's position would not move. Stop its consumer, and run this again.");

@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hc.client5.http.auth.AuthScope;
 import org.apache.hc.client5.http.classic.methods.HttpPost;
 import org.apache.hc.client5.http.config.ConnectionConfig;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class Endpoint implements AutoCloseable {
     private static final int QUOTED_BYTES = 300;
     private static final int SMALLEST_LIMIT = 1024;
+    private static final int HANG_UPS = 3;
     /** A store that asks for a login may not read the request first, and sending it a large one then blocks. */
     private static final int SENT_UNASKED = 32_768;
 
@@ -52,6 +54,7 @@ final class Endpoint implements AutoCloseable {
     private final boolean logsIn;
     private final CloseableHttpClient http;
     private final BasicAuthCache logins = new BasicAuthCache();
+    private final AtomicInteger hangUps = new AtomicInteger();
     private volatile int limit = Integer.MAX_VALUE;
 
     Endpoint(URI url, String setting, SparqlSettings settings) {
@@ -116,9 +119,20 @@ final class Endpoint implements AutoCloseable {
                         answer);
                 return response.getCode();
             });
+            if (body.length() > SENT_UNASKED) {
+                hangUps.set(0);
+            }
         } catch (java.net.SocketTimeoutException e) {
             throw failure(StoreException.Kind.TIMED_OUT, "gave no answer within sparql.timeout.");
         } catch (IOException e) {
+            // Some servers hang up on a request that is too large, without a word.
+            if (body.length() > SENT_UNASKED
+                    && !(e instanceof java.net.ConnectException)
+                    && hangUps.incrementAndGet() >= HANG_UPS) {
+                hangUps.set(0);
+                throw tooLarge(
+                        body.length(), splittable, "keeps hanging up on requests of " + body.length() + " characters.");
+            }
             throw failure(
                     StoreException.Kind.UNAVAILABLE,
                     "cannot be reached: " + TidemarkException.reason(e) + ". Check that it runs, and " + setting + ".");

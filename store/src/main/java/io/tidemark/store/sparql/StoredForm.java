@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -30,7 +31,10 @@ public final class StoredForm {
     private static final Pattern ORDINARY_TIME = Pattern.compile("\"[12]\\d{3}-[-\\d]{5}T[\\d:.]+Z\".*");
     private static final MathContext DOUBLE_DIGITS = new MathContext(6, RoundingMode.HALF_EVEN);
     private static final int DECIMAL_PLACES = 15;
-    private static final int GEOLOGICAL_DIGITS = 7;
+    private static final Pattern GEOLOGICAL = Pattern.compile("\"-?\\d{9,}-\\d\\d-\\d\\dT00:00:00Z\".*");
+    /** A wiki has no time of day on such years. */
+    private static final Pattern OVERFLOWED =
+            Pattern.compile("\"-?\\d{5,}-\\d\\d-\\d\\dT(?!00:00:00(\\.0+)?Z)[\\d:.]+Z\".*");
 
     private StoredForm() {}
 
@@ -39,7 +43,30 @@ public final class StoredForm {
         Delta unequal = Delta.between(new LinkedHashSet<>(stored), new LinkedHashSet<>(wanted));
         // Nearly always the respelled triples pair off among themselves, and the rest need not be looked at.
         Delta unpaired = unmatched(unequal, unequal.removed(), unequal.added());
-        return unpaired.isEmpty() ? unpaired : unmatched(unpaired, stored, wanted);
+        return unpaired.isEmpty() ? unpaired : withoutOverflows(unmatched(unpaired, stored, wanted));
+    }
+
+    private static Delta withoutOverflows(Delta delta) {
+        Set<Triple> overflowed = slots(delta.removed(), OVERFLOWED);
+        overflowed.retainAll(slots(delta.added(), GEOLOGICAL));
+        delta.removed()
+                .removeIf(triple -> overflowed.contains(slot(triple))
+                        && OVERFLOWED.matcher(triple.object()).matches());
+        delta.added()
+                .removeIf(triple -> overflowed.contains(slot(triple))
+                        && GEOLOGICAL.matcher(triple.object()).matches());
+        return delta;
+    }
+
+    private static Set<Triple> slots(Set<Triple> triples, Pattern objects) {
+        return triples.stream()
+                .filter(triple -> objects.matcher(triple.object()).matches())
+                .map(StoredForm::slot)
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    private static Triple slot(Triple triple) {
+        return new Triple(triple.subject(), triple.predicate(), "");
     }
 
     private static Delta unmatched(Delta unequal, Collection<Triple> stored, Collection<Triple> wanted) {
@@ -85,9 +112,7 @@ public final class StoredForm {
         String type = term.substring(text.length() + 2);
         if (type.equals(XSD + "dateTime>")) {
             Matcher time = TIME.matcher(text);
-            return !time.matches()
-                    ? term
-                    : time.group(2).length() >= GEOLOGICAL_DIGITS ? "geological" : time.replaceFirst("$1$2$3$4");
+            return time.matches() ? time.replaceFirst("$1$2$3$4") : term;
         }
         if (type.startsWith(XSD) && IS_NUMBER.matcher(text).matches()) {
             return (type.equals(XSD + "double>")

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tidemark.model.EntityId;
 import io.tidemark.store.sparql.Bookkeeping;
+import io.tidemark.store.sparql.Position;
 import io.tidemark.wiki.WikiClient;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,7 +21,7 @@ import org.apache.kafka.common.errors.InterruptException;
 
 /**
  * Differences that have been seen once. Each may be an edit in flight, so it counts only if it is still there once the
- * store has passed the time of that look, or has had its time to.
+ * updater has vouched for the time of that look, or has had its time to.
  */
 final class Suspects {
     private static final Duration POLL = Duration.ofMillis(250);
@@ -58,8 +59,9 @@ final class Suspects {
     Optional<Verdicts> review(boolean wait) {
         List<Suspect> due = new ArrayList<>();
         while (!waiting.isEmpty()) {
-            Instant passed = Collections.max(
-                    List.of(books.lag().orElse(Instant.EPOCH), Instant.now().minus(patience)));
+            Instant passed = Collections.max(List.of(
+                    books.position().map(Position::vouched).orElse(Instant.EPOCH),
+                    Instant.now().minus(patience)));
             waiting.stream()
                     .takeWhile(suspect -> !suspect.seen().isAfter(passed))
                     .limit(WikiClient.BATCH)
@@ -85,7 +87,7 @@ final class Suspects {
     /** An entity that is edited all the time is wrong only if the store has not even reached the earlier revision. */
     private static boolean persists(Difference first, Difference second) {
         boolean unchanged =
-                first.wiki() == second.wiki() && (first.kind() == second.kind() || first.store() == second.store());
+                first.wiki() == second.wiki() && (first.store() == second.store() || second.store() <= second.wiki());
         return unchanged || (first.wiki() > 0 && second.wiki() > first.wiki() && second.store() < first.wiki());
     }
 

@@ -43,6 +43,11 @@ public final class Verifier implements AutoCloseable {
 
         /** The total is an estimate. */
         default void progressed(long checked, long total) {}
+
+        /** A sweep that repairs never goes on from one that did not. */
+        default boolean repairs() {
+            return false;
+        }
     }
 
     private final Installation installation;
@@ -189,7 +194,8 @@ public final class Verifier implements AutoCloseable {
                 settings.wiki().server(),
                 settings.sparql().queryEndpoint().toString(),
                 String.valueOf(settings.sparql().graph()),
-                String.valueOf(content));
+                String.valueOf(content),
+                String.valueOf(listener.repairs()));
         return settings.verify().stateFolder().resolve("verify-" + UUID.nameUUIDFromBytes(subject.getBytes(UTF_8)));
     }
 
