@@ -17,7 +17,7 @@ import java.util.List;
 /** Diffs from Kafka into the store, beside the store taking the same kind of triples as bare data. */
 final class Diffs {
     private static final int ENTITIES = 8000;
-    private static final int ROUNDS = 3;
+    private static final int ROUNDS = 2;
     /** About as many as the consumer puts in a batch. */
     private static final int BATCH = 4000;
 

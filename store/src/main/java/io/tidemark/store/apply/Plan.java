@@ -9,6 +9,7 @@ import io.tidemark.rdf.WikiUris;
 import io.tidemark.store.sparql.Bookkeeping;
 import io.tidemark.store.sparql.Decimals;
 import io.tidemark.store.sparql.Sparql;
+import io.tidemark.store.sparql.SparqlStore;
 import io.tidemark.store.sparql.StoredForm;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -106,7 +107,8 @@ final class Plan {
         return removals.contains(triple);
     }
 
-    List<String> operations(Sparql sparql) {
+    List<String> operations(SparqlStore store) {
+        Sparql sparql = store.sparql();
         Map<Boolean, List<Triple>> removed = byBeingVersions(removals);
         Map<Boolean, List<Triple>> inserted = byBeingVersions(insertions);
         return Stream.of(
@@ -115,7 +117,7 @@ final class Plan {
                         sparql.delete(requireNonNull(removed.get(false))),
                         releases.sweepSitelinks(sparql),
                         sparql.insert(requireNonNull(inserted.get(false))),
-                        twins.restore(sparql),
+                        twins.restore(store, removals, insertions),
                         releases.sweepSharedNodes(sparql),
                         sparql.delete(notes),
                         sparql.delete(requireNonNull(removed.get(true))),

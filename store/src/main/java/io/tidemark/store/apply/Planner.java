@@ -68,7 +68,7 @@ final class Planner {
                         .ifPresent(other -> doubts.putIfAbsent(other, new Doubt(other, "sitelink_moved", 0, origin)));
             }
         }
-        return new Result(plan.operations(store.sparql()), List.copyOf(doubts.values()));
+        return new Result(plan.operations(store), List.copyOf(doubts.values()));
     }
 
     private Collection<Fold> fold(List<Change> changes, Map<EntityId, Doubt> doubts) {

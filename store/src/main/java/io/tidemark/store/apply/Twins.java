@@ -1,60 +1,106 @@
 package io.tidemark.store.apply;
 
+import io.tidemark.rdf.Terms;
 import io.tidemark.rdf.Triple;
 import io.tidemark.rdf.Vocabulary;
 import io.tidemark.store.sparql.Decimals;
 import io.tidemark.store.sparql.Sparql;
+import io.tidemark.store.sparql.SparqlStore;
+import io.tidemark.store.sparql.StoredForm;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Keeps {@code +1.5} when {@code +1.50} is removed beside it. A store that keeps decimals by value has one triple for
- * both, so it is put back if a statement or a value node still has that amount.
+ * both, so it is put back if a best statement or a qualifier's value node still has that amount.
  */
 final class Twins {
     private static final Pattern MANY_VALUED = Pattern.compile("(.*/prop/)(direct|qualifier)/(P\\d+>)");
-    private static final String VARIABLES = "?s ?p ?via ?amount ?gone";
 
-    private final Set<String> direct = new LinkedHashSet<>();
-    private final Set<String> qualifiers = new LinkedHashSet<>();
+    /** A removed triple, and the two predicates that lead from its subject to the amounts that it stood for. */
+    private record Removed(Triple triple, String link, String amount, boolean onlyBest) {}
+
+    private final List<Removed> removed = new ArrayList<>();
 
     void removed(Triple triple) {
-        if (!Decimals.isDecimal(triple)) {
-            return;
-        }
-        Matcher predicate = MANY_VALUED.matcher(triple.predicate());
-        if (!predicate.matches()) {
-            return;
-        }
-        if (predicate.group(2).equals("direct")) {
-            direct.add(Sparql.row(
-                    triple.subject(),
-                    triple.predicate(),
-                    predicate.replaceFirst("$1$3"),
-                    predicate.replaceFirst("$1statement/$3"),
-                    triple.object()));
-        } else {
-            qualifiers.add(Sparql.row(
-                    triple.subject(),
-                    triple.predicate(),
-                    predicate.replaceFirst("$1qualifier/value/$3"),
-                    Vocabulary.WIKIBASE + "quantityAmount>",
-                    triple.object()));
+        Matcher predicate = MANY_VALUED.matcher(Decimals.isDecimal(triple) ? triple.predicate() : "");
+        if (predicate.matches()) {
+            removed.add(
+                    predicate.group(2).equals("direct")
+                            ? new Removed(
+                                    triple,
+                                    predicate.replaceFirst("$1$3"),
+                                    predicate.replaceFirst("$1statement/$3"),
+                                    true)
+                            : new Removed(
+                                    triple,
+                                    predicate.replaceFirst("$1qualifier/value/$3"),
+                                    Vocabulary.WIKIBASE + "quantityAmount>",
+                                    false));
         }
     }
 
-    List<String> restore(Sparql sparql) {
-        String source = "?s ?via ?node . ?node ?amount ?kept";
-        String missing =
-                " FILTER(?kept = ?gone) FILTER NOT EXISTS { " + sparql.in("?s ?p ?there") + " FILTER(?there = ?kept) }";
-        String best = source + " . ?node a " + Vocabulary.BEST_RANK;
-        List<String> operations =
-                new ArrayList<>(sparql.modify("INSERT", "?s ?p ?kept", VARIABLES, direct, sparql.in(best) + missing));
-        operations.addAll(sparql.modify("INSERT", "?s ?p ?kept", VARIABLES, qualifiers, sparql.in(source) + missing));
+    /** Finds the twins here, since stores plan such a join badly, and returns the operations that put them back. */
+    List<String> restore(SparqlStore store, Set<Triple> removals, Set<Triple> insertions) {
+        if (removed.isEmpty()) {
+            return List.of();
+        }
+        Map<String, List<Triple>> owners =
+                afterwards(removed.stream().map(each -> each.triple().subject()), store, removals, insertions);
+        Map<String, List<Triple>> nodes = afterwards(
+                removed.stream().flatMap(each -> links(each, owners)).map(Triple::object), store, removals, insertions);
+        Sparql sparql = store.sparql();
+        List<String> operations = new ArrayList<>();
+        for (Removed gone : removed) {
+            links(gone, owners)
+                    .forEach(link -> twin(gone, nodes.getOrDefault(link.object(), List.of()))
+                            .ifPresent(amount -> {
+                                String slot = Sparql.term(link.subject()) + " "
+                                        + Sparql.term(gone.triple().predicate()) + " ";
+                                String kept = Sparql.term(amount.object());
+                                operations.add("INSERT { " + sparql.in(slot + kept) + " } WHERE { "
+                                        + sparql.in(Sparql.term(link.subject()) + " " + Sparql.term(link.predicate())
+                                                + " ?node")
+                                        + " FILTER NOT EXISTS { " + sparql.in(slot + "?there") + " FILTER(?there = "
+                                        + kept + ") } }");
+                            }));
+        }
         return operations;
+    }
+
+    private static Stream<Triple> links(Removed gone, Map<String, List<Triple>> owners) {
+        return owners.getOrDefault(gone.triple().subject(), List.of()).stream()
+                .filter(triple -> triple.predicate().equals(gone.link()) && Terms.isIri(triple.object()));
+    }
+
+    private static Optional<Triple> twin(Removed gone, List<Triple> node) {
+        boolean counts = !gone.onlyBest()
+                || node.stream().anyMatch(triple -> triple.object().equals(Vocabulary.BEST_RANK));
+        return node.stream()
+                .filter(triple -> counts
+                        && triple.predicate().equals(gone.amount())
+                        && StoredForm.isSameValue(triple.object(), gone.triple().object()))
+                .findFirst();
+    }
+
+    /** What some subjects will have once the batch is applied. */
+    private static Map<String, List<Triple>> afterwards(
+            Stream<String> which, SparqlStore store, Set<Triple> removals, Set<Triple> insertions) {
+        Set<String> subjects = which.collect(Collectors.toSet());
+        Predicate<Triple> concerned = triple -> subjects.contains(triple.subject());
+        Set<Triple> staying = StoredForm.compare(
+                        store.describe(subjects),
+                        removals.stream().filter(concerned).toList())
+                .removed();
+        return Stream.concat(staying.stream(), insertions.stream().filter(concerned))
+                .collect(Collectors.groupingBy(Triple::subject));
     }
 }

@@ -84,6 +84,10 @@ public final class StoredForm {
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
+    public static boolean isSameValue(String one, String other) {
+        return term(one).equals(term(other));
+    }
+
     /** Whether deleting a triple as a store spelled it in an answer is sure to hit. */
     public static boolean readsBackWhole(Triple stored) {
         String object = stored.object();
