@@ -8,6 +8,7 @@ import io.tidemark.store.sparql.Sparql;
 import io.tidemark.store.sparql.SparqlStore;
 import io.tidemark.store.sparql.StoredForm;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,23 +58,17 @@ final class Twins {
                 afterwards(removed.stream().map(each -> each.triple().subject()), store, removals, insertions);
         Map<String, List<Triple>> nodes = afterwards(
                 removed.stream().flatMap(each -> links(each, owners)).map(Triple::object), store, removals, insertions);
-        Sparql sparql = store.sparql();
-        List<String> operations = new ArrayList<>();
+        Set<String> rows = new LinkedHashSet<>();
         for (Removed gone : removed) {
             links(gone, owners)
-                    .forEach(link -> twin(gone, nodes.getOrDefault(link.object(), List.of()))
-                            .ifPresent(amount -> {
-                                String slot = Sparql.term(link.subject()) + " "
-                                        + Sparql.term(gone.triple().predicate()) + " ";
-                                String kept = Sparql.term(amount.object());
-                                operations.add("INSERT { " + sparql.in(slot + kept) + " } WHERE { "
-                                        + sparql.in(Sparql.term(link.subject()) + " " + Sparql.term(link.predicate())
-                                                + " ?node")
-                                        + " FILTER NOT EXISTS { " + sparql.in(slot + "?there") + " FILTER(?there = "
-                                        + kept + ") } }");
-                            }));
+                    .flatMap(link -> twin(gone, nodes.getOrDefault(link.object(), List.of())).stream())
+                    .forEach(amount -> rows.add(Sparql.row(
+                            gone.triple().subject(), gone.triple().predicate(), gone.link(), amount.object())));
         }
-        return operations;
+        Sparql sparql = store.sparql();
+        String missing = sparql.in("?s ?link ?node") + " FILTER NOT EXISTS { " + sparql.in("?s ?p ?there")
+                + " FILTER(?there = ?kept) }";
+        return sparql.modify("INSERT", "?s ?p ?kept", "?s ?p ?link ?kept", rows, missing);
     }
 
     private static Stream<Triple> links(Removed gone, Map<String, List<Triple>> owners) {

@@ -56,6 +56,7 @@ final class Endpoint implements AutoCloseable {
     private final BasicAuthCache logins = new BasicAuthCache();
     private final AtomicInteger hangUps = new AtomicInteger();
     private volatile int limit = Integer.MAX_VALUE;
+    private volatile boolean isFuseki;
 
     Endpoint(URI url, String setting, SparqlSettings settings) {
         this.url = url;
@@ -95,7 +96,7 @@ final class Endpoint implements AutoCloseable {
     void post(String type, String body, boolean splittable, Reader reader) {
         HttpPost request = new HttpPost(url);
         request.setEntity(new StringEntity(body, ContentType.create(type, UTF_8)));
-        request.setHeader(HttpHeaders.ACCEPT, Results.ACCEPTED);
+        request.setHeader(HttpHeaders.ACCEPT, isFuseki ? Results.ACCEPT_BINARY : Results.ACCEPT_JSON);
         if (token != null) {
             request.setHeader(HttpHeaders.AUTHORIZATION, "Bearer " + token.reveal());
         }
@@ -106,6 +107,7 @@ final class Endpoint implements AutoCloseable {
         context.setAuthCache(logins);
         try {
             http.execute(request, context, response -> {
+                isFuseki = response.containsHeader("Fuseki-Request-Id");
                 InputStream answer = response.getEntity() == null
                         ? InputStream.nullInputStream()
                         : response.getEntity().getContent();

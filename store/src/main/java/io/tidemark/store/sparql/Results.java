@@ -23,7 +23,10 @@ final class Results {
     /** Fuseki writes its binary format several times faster than JSON. */
     private static final String BINARY = "application/sparql-results+thrift";
 
-    static final String ACCEPTED = BINARY + ", application/sparql-results+json;q=0.9, */*;q=0.1";
+    static final String ACCEPT_JSON = "application/sparql-results+json, */*;q=0.1";
+
+    /** Only for Fuseki: Virtuoso answers in XML, or not at all, if it lacks the format that is preferred. */
+    static final String ACCEPT_BINARY = BINARY + ", application/sparql-results+json;q=0.9, */*;q=0.1";
 
     static {
         org.apache.jena.sys.JenaSystem.init();
