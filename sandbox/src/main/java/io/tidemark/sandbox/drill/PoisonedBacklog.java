@@ -8,6 +8,7 @@ import io.tidemark.reconciler.Repairs;
 import io.tidemark.reconciler.Request;
 import io.tidemark.sandbox.Pipeline;
 import io.tidemark.sandbox.Publisher;
+import io.tidemark.sandbox.wiki.Entity;
 import io.tidemark.sandbox.wiki.Inventor;
 import io.tidemark.store.backlog.Backlog;
 import io.tidemark.store.backlog.Inspection;
@@ -95,9 +96,10 @@ final class PoisonedBacklog {
         Publisher publisher =
                 new Publisher(scene.wiki(), scene.stage().installation().deployment());
         for (int number = 1; number <= entities; number++) {
-            publisher.reconcile(scene.wiki()
-                    .save(inventor.entity(new EntityId(EntityKind.ITEM, number), 2))
-                    .entity());
+            // No sitelinks: the live edits invent theirs apart from these, and a page belongs to one entity.
+            Entity entity =
+                    inventor.entity(new EntityId(EntityKind.ITEM, number), 2).withSitelinks(List.of());
+            publisher.reconcile(scene.wiki().save(entity).entity());
         }
         List<Message> reconciles = publisher.take();
         for (int round = 0; round < repeats; round++) {

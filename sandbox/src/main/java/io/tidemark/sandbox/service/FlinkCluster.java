@@ -51,6 +51,7 @@ public final class FlinkCluster implements AutoCloseable {
                 rest.bind-address: %1$s
                 rest.port: %3$d
                 io.tmp.dirs: %4$s
+                user.artifacts.base-dir: %4$s/artifacts
                 taskmanager.numberOfTaskSlots: 4
                 taskmanager.cpu.cores: 1
                 taskmanager.memory.task.heap.size: 384m
