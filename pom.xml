@@ -25,8 +25,10 @@
     <module>streaming-updater</module>
     <module>reconciler</module>
     <module>store</module>
+    <module>doctor</module>
     <module>sandbox</module>
     <module>cli</module>
+    <module>integration-tests</module>
     <module>benchmarks</module>
   </modules>
 
@@ -324,6 +326,31 @@
         <artifactId>progressbar</artifactId>
         <version>0.10.2</version>
       </dependency>
+      <dependency>
+        <groupId>org.apache.flink</groupId>
+        <artifactId>flink-state-processor-api</artifactId>
+        <version>${flink.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tidemark</groupId>
+        <artifactId>tidemark-doctor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tidemark</groupId>
+        <artifactId>tidemark-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.testcontainers</groupId>
+        <artifactId>testcontainers-kafka</artifactId>
+        <version>2.0.5</version>
+      </dependency>
+      <dependency>
+        <groupId>org.testcontainers</groupId>
+        <artifactId>testcontainers-minio</artifactId>
+        <version>2.0.5</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -360,6 +387,10 @@
   <build>
     <pluginManagement>
       <plugins>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.8.0</version>
+        </plugin>
         <plugin>
           <artifactId>maven-clean-plugin</artifactId>
           <version>3.5.0</version>
@@ -415,21 +446,6 @@
             </configurationParameters>
           </properties>
         </configuration>
-        <executions>
-          <execution>
-            <!-- Tests named *IT start real servers, and need the job jar and the libraries packaged. -->
-            <id>integration</id>
-            <phase>integration-test</phase>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <includes>
-                <include>**/*IT.java</include>
-              </includes>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

@@ -1,4 +1,5 @@
 # Shared by ./tidemark and benchmarks/run, which set $root.
+. "$root/cli/java.sh"
 
 # build MODULE: leaves the module's jar and its libraries in MODULE/target.
 build() {
@@ -23,15 +24,8 @@ launch() {
   module=$1
   class=$2
   shift 2
-  java=${JAVA_HOME:+$JAVA_HOME/bin/}java
-  if ! command -v "$java" >/dev/null; then
-    echo "tidemark: no Java found; install a JDK 17, or point JAVA_HOME at one" >&2
-    exit 2
-  fi
+  need_java
   build "$module"
-  export FLINK_PLUGINS_DIR="${FLINK_PLUGINS_DIR:-$root/sandbox/target/plugins}"
-  # JAVA_OPTS is split into words on purpose.
-  exec "$java" "@$root/cli/jvm.options" ${JAVA_OPTS:-} \
-    -Dtidemark.job-jar="$root/streaming-updater/target/tidemark-job.jar" \
-    -cp "$root/$module/target/classes:$root/$module/target/lib/*" "$class" "$@"
+  run_java "$root/cli/jvm.options" "$root/sandbox/target/plugins" "$root/streaming-updater/target/tidemark-job.jar" \
+    "$root/$module/target/classes:$root/$module/target/lib/*" "$class" "$@"
 }

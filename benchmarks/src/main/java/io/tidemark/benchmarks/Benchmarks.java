@@ -21,8 +21,7 @@ public final class Benchmarks implements Callable<Integer> {
         REPAIRS,
         RECONCILES,
         DIFFS,
-        BACKLOG
-    }
+        BACKLOG, BOOTSTRAP }
 
     @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
     private List<Suite> suites = List.of(Suite.values());
@@ -74,7 +73,8 @@ public final class Benchmarks implements Callable<Integer> {
             case REPAIRS -> RepairFlood.measure(folder);
             case RECONCILES -> Reconciles.measure(folder, store);
             case DIFFS -> Diffs.measure(folder, store);
-            case BACKLOG -> BacklogRecovery.measure(folder, store);
+            case BOOTSTRAP -> Bootstrapping.measure(folder, entities);
+case BACKLOG -> BacklogRecovery.measure(folder, store);
         };
     }
 }

@@ -1,5 +1,9 @@
 package io.tidemark.benchmarks;
 
+import java.util.ArrayList;
+import java.nio.file.Files;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidemark.config.Settings;
@@ -23,15 +27,13 @@ final class Child {
     static Json run(Class<?> main, String heap, Sandbox sandbox, Stage stage) throws IOException, InterruptedException {
         Path settings = sandbox.folder().resolve("tidemark.yaml");
         stage.writeSettings(settings);
-        Process process = Jvm.command(
-                        entry -> true,
-                        List.of(
-                                "-Xmx" + heap,
-                                "-XX:+ExitOnOutOfMemoryError",
-                                "-Dorg.slf4j.simpleLogger.defaultLogLevel=off",
-                                main.getName(),
-                                settings.toString()))
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
+        return run(main, heap, settings.toString());
+}
+
+static Json run(Class<?> main, String heap, String... arguments) throws IOException, InterruptedException {
+List<String> command = new ArrayList<>(List.of("@" + System.getProperty("tidemark.jvm-options"), "-Xmx" + heap, "-XX:+ExitOnOutOfMemoryError", "-Dorg.slf4j.simpleLogger.defaultLogLevel=off", main.getName()));
+command.addAll(List.of(arguments));
+Process process = Jvm.command(entry -> true, command).redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         byte[] result = process.getInputStream().readAllBytes();
         if (process.waitFor() != 0) {
@@ -44,4 +46,10 @@ final class Child {
         Settings settings = SettingsLoader.load(Path.of(arguments[0]), List.of());
         return new Installation(settings, Sites.discover(settings.wiki()));
     }
+
+/** This process's CPU time and its peak resident memory, which only Linux tells. */
+static ObjectNode usage() throws IOException {
+ String peak = Files.readString(Path.of("/proc/self/status")).replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1");
+ return Json.object().put("cpu_millis", ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis()).put("peak_bytes", Long.parseLong(peak) * 1024);
+}
 }

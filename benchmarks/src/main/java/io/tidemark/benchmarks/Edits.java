@@ -119,7 +119,7 @@ enum Edits {
         return new Pair(Munger.urisOf(before.entity(), before.turtle()), before, after);
     }
 
-    private static List<Revision> revisions(Path folder) throws IOException {
+    static List<Revision> revisions(Path folder) throws IOException {
         List<Revision> revisions = new ArrayList<>();
         try (Stream<Path> files = Files.list(folder)) {
             for (Path file : files.toList()) {

@@ -53,12 +53,12 @@ final class ApplyCommand implements Callable<Integer> {
             ApplyStatus done = applier.status();
             output.print(
                     done,
-                    "Applied %d mutations in %d batches, up to offset %d; %d more were superseded; %d reports and dead letters."
+                    "Applied up to offset %d. Mutations: %d, and %d superseded. Updates: %d. Reports and dead letters: %d."
                             .formatted(
-                                    done.mutations(),
-                                    done.batches(),
                                     done.offset(),
+                                    done.mutations(),
                                     done.superseded(),
+                                    done.batches(),
                                     done.reports()));
         }
         return 0;

@@ -1,5 +1,6 @@
 package io.tidemark.cli;
 
+import io.tidemark.config.Durations;
 import io.tidemark.config.Settings;
 import io.tidemark.config.SettingsException;
 import io.tidemark.config.SettingsLoader;
@@ -169,6 +170,6 @@ final class BacklogCommand {
     }
 
     private static String time(long seconds) {
-        return seconds < 120 ? seconds + " s" : seconds < 7200 ? seconds / 60 + " min" : seconds / 3600 + " h";
+        return seconds < 2 ? seconds + " s" : Durations.brief(Duration.ofSeconds(seconds));
     }
 }

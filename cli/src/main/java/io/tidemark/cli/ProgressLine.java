@@ -14,14 +14,22 @@ final class ProgressLine implements AutoCloseable {
 
     private final ProgressBarBuilder builder;
     private @Nullable ProgressBar bar;
+    private String logged = "";
 
     @SuppressWarnings("SystemConsoleNull") // On Java 17 this is the test for a terminal.
     ProgressLine(String task) {
         builder = new ProgressBarBuilder().setTaskName(task).setStyle(ProgressBarStyle.ASCII);
         if (System.console() == null) {
             builder.setUpdateIntervalMillis(LOG_INTERVAL_MILLIS)
-                    .setConsumer(new DelegatingProgressBarConsumer(System.err::println, LOG_WIDTH));
+                    .setConsumer(new DelegatingProgressBarConsumer(this::log, LOG_WIDTH));
         }
+    }
+
+    private void log(String line) {
+        if (!line.equals(logged)) {
+            System.err.println(line.stripTrailing());
+        }
+        logged = line;
     }
 
     void show(long done, long total) {

@@ -4,8 +4,12 @@ import io.tidemark.config.SettingsException;
 import io.tidemark.sandbox.Community;
 import io.tidemark.sandbox.Sandbox;
 import io.tidemark.sandbox.Stage;
+import io.tidemark.sandbox.wiki.DumpWriter;
 import io.tidemark.sandbox.wiki.WikiEvent;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -50,10 +54,13 @@ final class SandboxCommand implements Callable<Integer> {
                     events.addAll(community.act());
                 }
                 stage.send(events);
+                try (OutputStream dump = Files.newOutputStream(folder.resolve("dump.ttl"))) {
+                    new DumpWriter(dump, Instant.now()).write(community.wiki().currentRevisions());
+                }
                 System.err.printf(
                         "Kafka     %s%nS3        %s%nWiki      %s%nSPARQL    %s%nSettings  %s%n",
-                        sandbox.kafka().address(),
-                        sandbox.s3().endpoint(),
+                        sandbox.backend().kafkaAddress(),
+                        sandbox.backend().s3Endpoint(),
                         stage.wiki().url(),
                         stage.sparql().queryUrl(),
                         settings);

@@ -27,9 +27,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
         subcommands = {
             DemoCommand.class,
             SandboxCommand.class,
+            DoctorCommand.class,
+            BootstrapCommand.class,
             UpdateCommand.class,
             ReconcileCommand.class,
             RepairsCommand.class,
+            DeadLettersCommand.class,
             ApplyCommand.class,
             VerifyCommand.class,
             BacklogCommand.class,
@@ -37,8 +40,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
             MungeCommand.class,
             DiffCommand.class,
             SettingsCommand.class,
-            FlinkConfigCommand.class
+            FlinkConfigCommand.class,
+            CompletionCommand.class
         },
+        versionProvider = Version.class,
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {"0:fine", "1:the work failed, or found differences", "2:bad usage or settings"})
 public final class Tidemark {
@@ -51,6 +56,12 @@ public final class Tidemark {
             scope = ScopeType.INHERIT,
             description = "Shows this help.")
     boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Shows the release.")
+    boolean version;
 
     private boolean verbose;
 
@@ -70,7 +81,7 @@ public final class Tidemark {
         Shutdown.exitAfter(() -> commandLine().execute(arguments));
     }
 
-    static CommandLine commandLine() {
+    public static CommandLine commandLine() {
         Tidemark root = new Tidemark();
         return new CommandLine(root)
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -24,9 +24,7 @@ record TurtleFile(WikiUris uris, EntityGraph graph) {
             if (turtle.length > limit) {
                 throw new BadInputException("larger than wiki.max-response-size (" + limit + " bytes)");
             }
-            Munger munger = new Munger(
-                    Munger.urisOf(entity, turtle),
-                    Profile.valueOf(settings.rdf().profile().name()));
+            Munger munger = new Munger(Munger.urisOf(entity, turtle), Profile.of(settings));
             return new TurtleFile(munger.uris(), munger.munge(entity, turtle));
         } catch (NoSuchFileException e) {
             throw new TidemarkException(file + ": no such file", e);

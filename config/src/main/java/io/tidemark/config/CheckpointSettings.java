@@ -27,12 +27,16 @@ public record CheckpointSettings(
         implements Serializable {
 
     public CheckpointSettings {
-        SettingsException.check(
-                dir == null || !dir.contains("://") || dir.matches("s3://[a-z0-9][a-z0-9.-]*/[^/].*|file:///.+"),
-                "checkpoints.dir must be a folder or s3://bucket/path, not '" + dir + "'");
+        checkPlace("checkpoints.dir", dir);
     }
 
-    /** The S3 client of the checkpoint store. */
+    static void checkPlace(String key, @Nullable String dir) {
+        SettingsException.check(
+                dir == null || !dir.contains("://") || dir.matches("s3://[a-z0-9][a-z0-9.-]*/[^/].*|file:///.+"),
+                key + " must be a folder or s3://bucket/path, not '" + dir + "'");
+    }
+
+    /** The S3 client, for checkpoints and for dumps. */
     public record S3(
             @Setting(
                     value =
@@ -85,12 +89,16 @@ public record CheckpointSettings(
         NATIVE
     }
 
-    /** The checkpoint folder as Flink wants it: with a scheme, and not percent-encoded. */
     public String location() {
-        String location = SettingsException.required(dir, "checkpoints.dir", "./checkpoints");
-        return location.contains("://")
-                ? location
-                : "file://" + Path.of(location).toAbsolutePath().normalize();
+        return location(SettingsException.required(dir, "checkpoints.dir", "./checkpoints"));
+    }
+
+    /** A file or folder as Flink wants it: with a scheme, and not percent-encoded. */
+    public static String location(String place) {
+        checkPlace("a path", place);
+        return place.contains("://")
+                ? place.replaceFirst("/+$", "")
+                : "file://" + Path.of(place).toAbsolutePath().normalize();
     }
 
     public boolean inS3() {

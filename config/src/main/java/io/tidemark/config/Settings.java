@@ -3,6 +3,9 @@ package io.tidemark.config;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** All settings. One file serves every command; each asks only for what it needs. */
 public record Settings(
@@ -25,6 +28,7 @@ public record Settings(
         Rdf rdf,
         UpdaterSettings updater,
         CheckpointSettings checkpoints,
+        BootstrapSettings bootstrap,
         RepairSettings repairs,
         SparqlSettings sparql,
         VerifySettings verify,
@@ -34,6 +38,38 @@ public record Settings(
     public Settings {
         SettingsException.check(
                 name.matches("[\\w.@-]{1,100}"), "name may hold only letters, digits and . _ @ -, not '" + name + "'");
+    }
+
+    public List<Subgraph> graphs() {
+        return rdf.subgraphs() == null
+                ? List.of(Subgraph.FULL)
+                : rdf.subgraphs().graphs();
+    }
+
+    /** The graph that the store holds, if the settings tell. */
+    public Optional<Subgraph> findStoreGraph() {
+        return graphs().stream()
+                .filter(graph -> sparql.subgraph() == null
+                        ? graph.stream().equals(Subgraph.FULL.stream())
+                        : graph.name().equals(sparql.subgraph()))
+                .findFirst();
+    }
+
+    public Subgraph storeGraph() {
+        return findStoreGraph()
+                .orElseThrow(() -> new SettingsException(
+                        rdf.subgraphs() == null
+                                ? "sparql.subgraph needs the rule file in rdf.subgraphs"
+                                : "sparql.subgraph must be one of "
+                                        + graphs().stream().map(Subgraph::name).collect(Collectors.joining(", "))));
+    }
+
+    /** The bootstrap's folder, spelled as Flink wants it. */
+    public String bootstrapLocation() {
+        if (bootstrap.dir() == null && checkpoints.dir() != null) {
+            return checkpoints.location() + "/bootstrap";
+        }
+        return CheckpointSettings.location(SettingsException.required(bootstrap.dir(), "bootstrap.dir", "./bootstrap"));
     }
 
     /** The names of the Kafka topics. */
@@ -68,7 +104,10 @@ public record Settings(
                     value =
                             "`exact` keeps every literal and IRI as served. `wdqs` adds the lossy steps of Wikimedia's munger, for stores loaded by its tools and for Blazegraph.",
                     byDefault = "exact")
-            ProfileName profile)
+            ProfileName profile,
+
+            @Setting("A file of rules that split the wiki into graphs, each with a topic of its own.") @Nullable
+            SubgraphFile subgraphs)
             implements Serializable {}
 
     /** The munging profiles. */

@@ -33,7 +33,7 @@ public final class SettingsLoader {
         return load(file, overrides, System.getenv());
     }
 
-    static Settings load(@Nullable Path file, List<String> overrides, Map<String, String> environment) {
+    public static Settings load(@Nullable Path file, List<String> overrides, Map<String, String> environment) {
         SettingsLoader loader = new SettingsLoader(environment);
         if (file != null) {
             for (SettingsFile.Entry entry : SettingsFile.read(file)) {

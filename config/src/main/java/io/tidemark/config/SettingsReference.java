@@ -1,8 +1,22 @@
 package io.tidemark.config;
 
+import java.util.stream.Collectors;
+
 /** The reference of all settings, generated from their declarations. */
 public final class SettingsReference {
     private SettingsReference() {}
+
+    /** Each key's type and default, by which the Helm chart checks its values. */
+    public static String yaml() {
+        return Declaration.all().values().stream()
+                .map(declaration -> "%s: {type: \"%s\", default: \"%s\"}\n"
+                        .formatted(
+                                declaration.key(),
+                                Values.typeName(declaration),
+                                declaration.setting().byDefault()))
+                .collect(Collectors.joining(
+                        "", "# Generated: ./tidemark settings --types > charts/tidemark/files/settings.yaml\n", ""));
+    }
 
     public static String markdown() {
         StringBuilder page = new StringBuilder("""

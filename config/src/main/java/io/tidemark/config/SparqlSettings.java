@@ -17,6 +17,11 @@ public record SparqlSettings(
         @Setting("The IRI of the named graph to use. Unless set, the default graph. Virtuoso needs one.") @Nullable
         String graph,
 
+        @Setting(
+                "The name of the graph in `rdf.subgraphs` that this store holds. Unless set, the one on the topic `mutation`.")
+        @Nullable
+        String subgraph,
+
         @Setting("The user, for a store that asks for Basic or Digest authentication.") @Nullable
         String username,
 
@@ -52,6 +57,8 @@ public record SparqlSettings(
         Duration rewind)
         implements Serializable {
 
+    static final String IRI = "[A-Za-z][\\w+.-]*:[^\\x00-\\x20<>\"{}|^`\\\\]+";
+
     public SparqlSettings {
         SettingsException.check(
                 (username == null) == (password == null),
@@ -62,7 +69,7 @@ public record SparqlSettings(
                 token == null || token.reveal().matches("[!-~]+"),
                 "sparql.token may hold only printable ASCII characters, and no spaces");
         SettingsException.check(
-                graph == null || graph.matches("[A-Za-z][\\w+.-]*:[^\\x00-\\x20<>\"{}|^`\\\\]+"),
+                graph == null || graph.matches(IRI),
                 "sparql.graph must be an IRI without angle brackets, such as http://www.wikidata.org/, not '" + graph
                         + "'");
     }

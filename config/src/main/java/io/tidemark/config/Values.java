@@ -39,6 +39,7 @@ final class Values {
     private static final Map<Class<?>, Type> TYPES = Map.ofEntries(
             Map.entry(String.class, new Type("text", "text", text -> text)),
             Map.entry(Secret.class, new Type("secret", "text", Secret::new)),
+            Map.entry(SubgraphFile.class, new Type("file", "the path of a file", SubgraphFile::read)),
             Map.entry(int.class, NUMBER),
             Map.entry(Integer.class, NUMBER),
             Map.entry(Long.class, new Type(NUMBER.name(), NUMBER.wanted(), Long::valueOf)),

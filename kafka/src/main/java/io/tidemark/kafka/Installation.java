@@ -19,6 +19,6 @@ public record Installation(Settings settings, Site site) implements Serializable
 
     /** Creates these channels' topics where they are missing, and checks that {@code inputs} exist. */
     public void prepareTopics(Collection<Channel> channels, Collection<String> inputs) {
-        Topics.prepare(kafka(), settings.topics().prefix(), channels, inputs);
+        Topics.prepare(settings, channels, inputs);
     }
 }

@@ -4,17 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
+import io.tidemark.config.Settings;
+import io.tidemark.config.Subgraph;
 import io.tidemark.model.Channel;
 import io.tidemark.model.TidemarkException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -33,8 +37,25 @@ public final class Topics {
 
     private Topics() {}
 
+    public static boolean isCompacted(Channel channel) {
+        return COMPACTED.contains(channel);
+    }
+
+    /** The names of these channels' topics. Mutations have one for each graph. */
+    public static Map<String, Channel> of(Settings settings, Collection<Channel> channels) {
+        Map<String, Channel> topics = new LinkedHashMap<>();
+        for (Channel channel : channels) {
+            (channel == Channel.MUTATION
+                            ? settings.graphs().stream().map(Subgraph::stream)
+                            : Stream.of(channel.suffix()))
+                    .forEach(suffix -> topics.put(settings.topics().prefix() + suffix, channel));
+        }
+        return topics;
+    }
+
     /** Makes sure that the given channels can be used, and that the topics that others write exist. */
-    public static void prepare(Kafka kafka, String prefix, Collection<Channel> channels, Collection<String> inputs) {
+    public static void prepare(Settings settings, Collection<Channel> channels, Collection<String> inputs) {
+        Kafka kafka = new Kafka(settings.kafka());
         Admin admin = kafka.admin();
         try {
             Set<String> existing = kafka.await(admin.listTopics().names(), "list the topics");
@@ -45,13 +66,13 @@ public final class Topics {
                 }
             }
             List<NewTopic> missing = new ArrayList<>();
-            for (Channel channel : channels) {
-                if (!existing.contains(channel.topic(prefix))) {
-                    missing.add(describe(channel, prefix));
-                } else if (COMPACTED.contains(channel)) {
-                    checkCompacted(kafka, admin, channel.topic(prefix));
+            of(settings, channels).forEach((topic, channel) -> {
+                if (!existing.contains(topic)) {
+                    missing.add(describe(topic, channel));
+                } else if (isCompacted(channel)) {
+                    checkCompacted(kafka, admin, topic);
                 }
-            }
+            });
             create(kafka, admin, missing);
         } finally {
             admin.close(Duration.ZERO);
@@ -87,8 +108,8 @@ public final class Topics {
                 .run(() -> kafka.await(admin.listOffsets(partitions).all(), "reach the new topics"));
     }
 
-    private static NewTopic describe(Channel channel, String prefix) {
-        NewTopic topic = new NewTopic(channel.topic(prefix), Optional.of(1), Optional.empty());
+    private static NewTopic describe(String name, Channel channel) {
+        NewTopic topic = new NewTopic(name, Optional.of(1), Optional.empty());
         return COMPACTED.contains(channel)
                 ? topic.configs(Map.of(
                         TopicConfig.CLEANUP_POLICY_CONFIG,

@@ -1,11 +1,7 @@
 package io.tidemark.rdf;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.tidemark.model.BadInputException;
-import java.nio.ByteBuffer;
 import java.util.BitSet;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -15,13 +11,7 @@ import java.util.Optional;
  * holds the same triples in both and none that stands anywhere else, and leaving it out changes no difference.
  */
 public final class Differ {
-    private static final int HEADERS_KEPT = 16;
-
     private final Munger munger;
-    private final Cache<ByteBuffer, Optional<Map<String, String>>> prefixes = Caffeine.newBuilder()
-            .maximumSize(HEADERS_KEPT)
-            .executor(Runnable::run)
-            .build();
 
     public Differ(Munger munger) {
         this.munger = munger;
@@ -43,7 +33,7 @@ public final class Differ {
         BitSet inCurrent = new BitSet();
         Outline.markDifferences(old, inOld, current, inCurrent);
         try {
-            return prefixes(current.header())
+            return PlainParser.prefixes(current.header())
                     .map(known -> Delta.between(
                             munger.munge(before.entity(), old.excerpt(inOld), known)
                                     .expecting(before.number()),
@@ -52,17 +42,5 @@ public final class Differ {
         } catch (BadInputException e) {
             return Optional.empty();
         }
-    }
-
-    /** The header's prefixes, if it holds nothing else and each ends where a name's last segment starts. */
-    private Optional<Map<String, String>> prefixes(ByteBuffer header) {
-        byte[] bytes = new byte[header.remaining()];
-        header.get(bytes);
-        return prefixes.get(ByteBuffer.wrap(bytes), unused -> {
-            Turtle turtle = Turtle.parse(Turtle.decode(bytes, bytes.length));
-            boolean plain = turtle.triples().isEmpty()
-                    && turtle.prefixes().values().stream().allMatch(iri -> iri.matches("[^|\\\\{}`^\\n]*[/#]"));
-            return plain ? Optional.of(Map.copyOf(turtle.prefixes())) : Optional.empty();
-        });
     }
 }

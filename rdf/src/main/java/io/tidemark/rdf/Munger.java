@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -48,7 +49,7 @@ public final class Munger {
 
     /** Finds a wiki's URIs in an entity's own Turtle: the prefix that its data node is {@code schema:about}. */
     public static WikiUris urisOf(EntityId entity, byte[] document) {
-        Turtle turtle = Turtle.parse(Turtle.decode(document, document.length));
+        Turtle turtle = Turtle.parse(document, Map.of(), Profile.EXACT);
         Set<String> dataNodes = dataNodes(entity, turtle);
         String ending = entity + ">";
         return turtle.triples().stream()
@@ -65,12 +66,16 @@ public final class Munger {
     }
 
     public EntityGraph munge(EntityId entity, byte[] document) {
-        return munge(entity, Turtle.decode(document, document.length), Map.of());
+        return munge(entity, document, Map.of());
     }
 
     /** Munges a document, or an excerpt of one that has its {@code schema:version}. */
-    EntityGraph munge(EntityId entity, String text, Map<String, String> prefixes) {
-        Turtle turtle = Turtle.parse(text, prefixes, profile);
+    EntityGraph munge(EntityId entity, byte[] text, Map<String, String> prefixes) {
+        return munge(entity, Turtle.parse(text, prefixes, profile), foreign -> {});
+    }
+
+    /** Munges Turtle that was parsed in this profile. What it says of other entities goes to {@code foreign}. */
+    public EntityGraph munge(EntityId entity, Turtle turtle, Consumer<Triple> foreign) {
         String self = uris.entity(entity);
         Set<String> dataNodes = dataNodes(entity, turtle);
         Set<Triple> triples = new LinkedHashSet<>(turtle.triples().size() * 2);
@@ -91,6 +96,8 @@ public final class Munger {
             String predicate = triple.predicate();
             if (role == Role.BLANK) {
                 ofBlankNodes.add(triple);
+            } else if (role == Role.FOREIGN) {
+                foreign.accept(triple);
             } else if (keeps(role, triple, entity.kind())) {
                 triples.add(new Triple(role == Role.DATA_NODE ? self : subject, predicate, named(triple.object())));
                 if (predicate.equals(Vocabulary.COMPLEMENT_OF)) {
@@ -133,8 +140,8 @@ public final class Munger {
                         && !predicate.equals(Vocabulary.PREF_LABEL)
                         && !(kind == EntityKind.LEXEME && predicate.equals(Vocabulary.LABEL));
             case FORM_OR_SENSE -> !predicate.equals(Vocabulary.LABEL);
-            case FOREIGN -> false;
-            case BLANK, OTHER -> true;
+            case FOREIGN, BLANK -> false;
+            case OTHER -> true;
         };
     }
 

@@ -1,5 +1,6 @@
 package io.tidemark.rdf;
 
+import io.tidemark.config.Settings;
 import java.util.regex.Pattern;
 
 /** How faithfully IRIs and literals are kept. */
@@ -14,6 +15,10 @@ public enum Profile {
             Pattern.compile("[\\u00AD\\u200B-\\u200F\\u202A-\\u202E\\u2060-\\u2064\\u206A-\\u206F]");
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)");
     private static final Pattern UNSAFE_IN_IRI = Pattern.compile("[|\\\\{}`^\\n]");
+
+    public static Profile of(Settings settings) {
+        return valueOf(settings.rdf().profile().name());
+    }
 
     String iri(String iri) {
         return this == EXACT

@@ -41,7 +41,20 @@ public record Turtle(List<Triple> triples, Map<String, String> prefixes) {
         return parse(text, Map.of(), Profile.EXACT);
     }
 
-    /** Parses a whole document, or with {@code known} prefixes an excerpt. */
+    /** Parses a whole document, or an excerpt with the {@link #plainPrefixes} of its document. */
+    public static Turtle parse(byte[] text, Map<String, String> known, Profile profile) {
+        return PlainParser.parse(text, known, profile).orElseGet(() -> parse(decode(text), known, profile));
+    }
+
+    /** The prefixes, which must each end in a slash or a hash sign, as all of Wikibase's do. */
+    public Map<String, String> plainPrefixes() {
+        if (!PlainParser.arePlain(prefixes)) {
+            throw new BadInputException("its prefixes are not those of a Wikibase");
+        }
+        return prefixes;
+    }
+
+    /** Parses with Jena, which takes all of Turtle and names what is wrong. */
     static Turtle parse(String text, Map<String, String> known, Profile profile) {
         PrefixMap prefixes = PrefixMapFactory.create(known);
         Collector collector = new Collector(profile);
@@ -59,13 +72,12 @@ public record Turtle(List<Triple> triples, Map<String, String> prefixes) {
         } catch (StackOverflowError e) {
             throw new BadInputException("not an entity's Turtle, which has no nesting");
         }
-        return new Turtle(collector.triples, prefixes.getMapping());
+        return new Turtle(collector.triples, Map.copyOf(prefixes.getMapping()));
     }
 
-    static String decode(byte[] bytes, int length) {
+    static String decode(byte[] bytes) {
         try {
-            String text =
-                    UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, 0, length)).toString();
+            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
             return text.startsWith("\uFEFF") ? text.substring(1) : text;
         } catch (CharacterCodingException e) {
             throw new BadInputException("not UTF-8, as Turtle must be; save it as UTF-8", e);

@@ -20,5 +20,8 @@ public final class Vocabulary {
     public static final String BEST_RANK = WIKIBASE + "BestRank>";
     public static final String WIKI_GROUP = WIKIBASE + "wikiGroup>";
 
+    /** The predicate of a stub, which names a graph that has the entity. */
+    public static final String SUBGRAPH = "<http://wikiba.se/queryService#subgraph>";
+
     private Vocabulary() {}
 }

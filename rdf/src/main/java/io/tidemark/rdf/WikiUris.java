@@ -71,4 +71,8 @@ public final class WikiUris {
     public boolean isShared(Triple triple) {
         return isValueOrReference(triple.subject()) || triple.predicate().equals(Vocabulary.WIKI_GROUP);
     }
+
+    public boolean leadsToShared(Triple triple) {
+        return isValueOrReference(triple.object()) || triple.predicate().equals(Vocabulary.IS_PART_OF);
+    }
 }

@@ -26,7 +26,7 @@ public final class Repairs {
         this.settings = settings;
         this.kafka = new Kafka(settings.kafka());
         this.deployment = new Deployment(settings.name(), "", settings.topics().prefix());
-        Topics.prepare(kafka, deployment.topicPrefix(), List.of(Channel.REPAIR_QUEUE), List.of());
+        Topics.prepare(settings, List.of(Channel.REPAIR_QUEUE), List.of());
     }
 
     /** All jobs by entity id, as they will be once a reconciler has carried out the open requests. */

@@ -1,8 +1,8 @@
 package io.tidemark.sandbox;
 
 import io.tidemark.model.TidemarkException;
-import io.tidemark.sandbox.service.KafkaBroker;
-import io.tidemark.sandbox.service.S3Server;
+import io.tidemark.sandbox.service.Backend;
+import io.tidemark.sandbox.service.EmbeddedBackend;
 import io.tidemark.sandbox.wiki.WikiContent;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -17,14 +17,13 @@ import java.util.Map;
 public final class Sandbox implements AutoCloseable {
     private final Path folder;
     private final FileChannel lock;
-    private final KafkaBroker kafka;
-    private final S3Server s3;
+    private final Backend backend;
 
     public Sandbox(Path folder) throws Exception {
-        this(folder, Map.of());
+        this(folder, data -> new EmbeddedBackend(data, Map.of()));
     }
 
-    public Sandbox(Path folder, Map<String, String> brokerOverrides) throws Exception {
+    public Sandbox(Path folder, Backend.Starter starter) throws Exception {
         this.folder = folder.toAbsolutePath().normalize();
         try {
             lock = FileChannel.open(
@@ -38,8 +37,7 @@ public final class Sandbox implements AutoCloseable {
             throw new TidemarkException(
                     "Another sandbox is running in " + folder + ". Stop it, or choose another --dir.");
         }
-        s3 = new S3Server(this.folder.resolve("s3"));
-        kafka = new KafkaBroker(this.folder.resolve("kafka"), brokerOverrides);
+        backend = starter.start(this.folder);
     }
 
     /** The stage with the default name and topics. */
@@ -59,19 +57,14 @@ public final class Sandbox implements AutoCloseable {
         return folder;
     }
 
-    public KafkaBroker kafka() {
-        return kafka;
-    }
-
-    public S3Server s3() {
-        return s3;
+    public Backend backend() {
+        return backend;
     }
 
     @Override
     public void close() throws Exception {
-        try (lock;
-                kafka) {
-            s3.close();
+        try (lock) {
+            backend.close();
         }
     }
 }

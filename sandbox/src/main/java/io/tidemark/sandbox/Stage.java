@@ -33,6 +33,7 @@ import io.tidemark.store.sparql.Bookkeeping;
 import io.tidemark.store.sparql.SparqlStore;
 import io.tidemark.store.sparql.StoredForm;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -71,21 +72,26 @@ public final class Stage implements AutoCloseable {
         sparql = new SparqlServer(sandbox.folder().resolve("fuseki").resolve(name));
         assignments.addAll(List.of(
                 "wiki.url=" + wiki.url(),
-                "kafka.bootstrap-servers=" + sandbox.kafka().address(),
+                "kafka.bootstrap-servers=" + sandbox.backend().kafkaAddress(),
                 "checkpoints.dir=s3://" + S3Server.BUCKET + "/checkpoints/" + name,
-                "checkpoints.s3.endpoint=" + sandbox.s3().endpoint(),
-                "checkpoints.s3.path-style=true",
-                "checkpoints.s3.access-key=" + S3Server.ACCESS_KEY,
-                "checkpoints.s3.secret-key=" + S3Server.SECRET_KEY,
                 "sparql.query-url=" + sparql.queryUrl(),
                 "sparql.update-url=" + sparql.updateUrl(),
                 "verify.state-dir=" + sandbox.folder().resolve("verify")));
+        assignments.addAll(s3Settings(sandbox.backend().s3Endpoint()));
         assignments.addAll(overrides);
         installation = new Installation(settings(), content.site());
         createTopics(installation.settings().topics().input(), inputPartitions);
         installation.prepareTopics(EnumSet.allOf(Channel.class), List.of());
         producer = installation.kafka().producer();
         store = new SparqlStore(installation.settings().sparql());
+    }
+
+    static List<String> s3Settings(URI endpoint) {
+        return List.of(
+                "checkpoints.s3.endpoint=" + endpoint,
+                "checkpoints.s3.path-style=true",
+                "checkpoints.s3.access-key=" + S3Server.ACCESS_KEY,
+                "checkpoints.s3.secret-key=" + S3Server.SECRET_KEY);
     }
 
     /** This stage's settings, with further {@code KEY=VALUE} overrides. */
@@ -225,9 +231,7 @@ public final class Stage implements AutoCloseable {
 
     /** What the store has too much ({@code removed}) and too little ({@code added}), by munging all of the wiki afresh. */
     public Delta compareWith(SimulatedWiki truth) {
-        Munger munger = new Munger(
-                new WikiUris(truth.site().conceptUri()),
-                Profile.valueOf(installation.settings().rdf().profile().name()));
+        Munger munger = new Munger(new WikiUris(truth.site().conceptUri()), Profile.of(installation.settings()));
         return StoredForm.compare(
                 storedTriples(),
                 truth.currentRevisions().stream()

@@ -3,8 +3,16 @@ package io.tidemark.updater;
 import io.tidemark.config.CheckpointSettings;
 import io.tidemark.config.Settings;
 import io.tidemark.config.SettingsException;
+import io.tidemark.kafka.Installation;
+import io.tidemark.kafka.LogReader;
+import io.tidemark.kafka.ProgressLog;
+import java.io.IOException;
+import java.time.Instant;
 import java.util.SortedMap;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import picocli.CommandLine;
 
@@ -18,7 +26,28 @@ public final class ClusterMain {
         StreamExecutionEnvironment flink = StreamExecutionEnvironment.getExecutionEnvironment();
         checkS3(settings.checkpoints(), flink.getConfiguration());
         flink.configure(FlinkOptions.ofJob(settings));
-        flink.execute(UpdaterJob.graph(flink, UpdaterJob.prepare(settings), UpdaterJob::throughOutbox));
+        Installation installation = UpdaterJob.prepare(settings);
+        Instant start = settings.updater().start();
+        if (flink.getConfiguration()
+                .getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
+                .isEmpty()) {
+            // A checkpoint that high availability remembers takes precedence over this.
+            Beginning beginning = beginning(installation);
+            Configuration restore = new Configuration();
+            SavepointRestoreSettings.toConfiguration(beginning.state(), restore);
+            flink.configure(restore);
+            start = beginning.start();
+        }
+        flink.execute(UpdaterJob.graph(flink, installation, start, UpdaterJob::throughOutbox));
+    }
+
+    private static Beginning beginning(Installation installation) throws IOException {
+        try (LogReader reader = new LogReader(installation.kafka());
+                CheckpointStore checkpoints =
+                        new CheckpointStore(installation.settings().checkpoints())) {
+            return Beginning.find(
+                    installation, checkpoints, new ProgressLog(reader, installation.deployment()).latest());
+        }
     }
 
     /** A cluster that ignored the S3 settings would run with the plugin's own timeout, which for Presto is 5 s. */

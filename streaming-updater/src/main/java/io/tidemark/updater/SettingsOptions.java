@@ -4,7 +4,9 @@ import io.tidemark.config.Settings;
 import io.tidemark.config.SettingsLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -19,7 +21,9 @@ public final class SettingsOptions {
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Overrides one setting; see 'tidemark settings'.")
     private List<String> overrides = new ArrayList<>();
 
-    public Settings load() {
-        return SettingsLoader.load(file, overrides);
+    /** With {@code more} assignments, which win over the user's. */
+    public Settings load(String... more) {
+        return SettingsLoader.load(
+                file, Stream.concat(overrides.stream(), Arrays.stream(more)).toList());
     }
 }

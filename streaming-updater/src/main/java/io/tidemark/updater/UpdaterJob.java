@@ -13,6 +13,7 @@ import io.tidemark.updater.input.PacedSource;
 import io.tidemark.updater.outbox.OutboxOperator;
 import io.tidemark.updater.outbox.Outgoing;
 import io.tidemark.wiki.Sites;
+import java.time.Instant;
 import java.util.EnumSet;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -20,6 +21,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The job graph. Checkpoints find their state by the operators' uids.
@@ -31,6 +33,9 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
  * </pre>
  */
 public final class UpdaterJob {
+    /** The uid of the operator that holds each entity's state. */
+    public static final String ENTITIES = "entities";
+
     private UpdaterJob() {}
 
     /** Checks the settings that the job needs, asks the wiki about itself, and makes the topics ready. */
@@ -59,10 +64,12 @@ public final class UpdaterJob {
                 .setParallelism(1);
     }
 
-    public static StreamGraph graph(StreamExecutionEnvironment flink, Installation installation, Delivery delivery) {
+    /** The {@code start} is a {@link Beginning}'s. */
+    public static StreamGraph graph(
+            StreamExecutionEnvironment flink, Installation installation, @Nullable Instant start, Delivery delivery) {
         Settings settings = installation.settings();
         SingleOutputStreamOperator<Arrival> arrivals = flink.fromSource(
-                        new PacedSource(installation),
+                        new PacedSource(installation, start),
                         WatermarkStrategy.noWatermarks(),
                         "source",
                         new Input.Format().typeInformation())
@@ -74,7 +81,7 @@ public final class UpdaterJob {
         DataStream<Outgoing> output = arrivals.keyBy(
                         arrival -> arrival.event().entity().key(), Types.LONG)
                 .transform("entities", new Outgoing.Format().typeInformation(), new EntityOperator(installation))
-                .uid("entities")
+                .uid(ENTITIES)
                 .setParallelism(settings.updater().parallelism())
                 .union(arrivals.getSideOutput(IntakeOperator.TO_OUTBOX));
         delivery.attach(output, installation);

@@ -111,7 +111,8 @@ class StoredFormatsTest {
         Configuration options = FlinkOptions.ofJob(settings);
         Installation installation = new Installation(settings, new Site("d", "http://d/entity/", "/$1", List.of()));
         assertThat(options.get(PipelineOptions.GENERIC_TYPES)).isFalse();
-        assertThat(UpdaterJob.graph(new StreamExecutionEnvironment(options), installation, UpdaterJob::throughOutbox)
+        assertThat(UpdaterJob.graph(
+                                new StreamExecutionEnvironment(options), installation, null, UpdaterJob::throughOutbox)
                         .getStreamNodes())
                 .extracting(StreamNode::getTransformationUID)
                 .containsExactlyInAnyOrder("source", "intake", "entities", "outbox");

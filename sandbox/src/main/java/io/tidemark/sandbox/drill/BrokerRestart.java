@@ -2,7 +2,7 @@ package io.tidemark.sandbox.drill;
 
 import io.tidemark.model.Channel;
 import io.tidemark.sandbox.Pipeline;
-import io.tidemark.sandbox.service.KafkaBroker;
+import io.tidemark.sandbox.service.Backend;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -12,7 +12,7 @@ final class BrokerRestart {
     private BrokerRestart() {}
 
     static void run(Rehearsal rehearsal) throws Exception {
-        KafkaBroker broker = rehearsal.sandbox().kafka();
+        Backend backend = rehearsal.sandbox().backend();
         // The second outage is longer than a commit waits, so the job has to restart and find out whether it took
         // effect.
         try (Scene scene = rehearsal.scene(
@@ -26,11 +26,11 @@ final class BrokerRestart {
                     long before = scene.commits();
                     rehearsal.await("commits under load", () -> scene.commits() >= before + 3);
                     rehearsal.say("it is down for " + down.toSeconds() + " s");
-                    broker.close();
+                    backend.stopKafka();
                     try {
                         Thread.sleep(down.toMillis());
                     } finally {
-                        broker.start();
+                        backend.resumeKafka();
                     }
                 });
             }

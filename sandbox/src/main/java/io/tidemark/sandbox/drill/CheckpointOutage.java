@@ -39,7 +39,8 @@ final class CheckpointOutage {
 
     static void run(Rehearsal rehearsal) throws Exception {
         try (Scene scene = rehearsal.scene("A short stall, with the default S3 settings");
-                StallingProxy s3 = new StallingProxy(rehearsal.sandbox().s3().endpoint());
+                StallingProxy s3 =
+                        new StallingProxy(rehearsal.sandbox().backend().s3Endpoint());
                 Pipeline pipeline = rehearsal.start(scene, "checkpoints.s3.endpoint=" + s3.address())) {
             CheckpointOutage outage = new CheckpointOutage(rehearsal, scene);
             outage.prepare(pipeline);
@@ -52,7 +53,8 @@ final class CheckpointOutage {
         long timeout = rehearsal.seconds(5, 0.5).toMillis();
         try (Scene scene = rehearsal.scene(
                         "A long stall, with a socket timeout of " + timeout + " ms and no failure tolerated");
-                StallingProxy s3 = new StallingProxy(rehearsal.sandbox().s3().endpoint());
+                StallingProxy s3 =
+                        new StallingProxy(rehearsal.sandbox().backend().s3Endpoint());
                 Pipeline pipeline = rehearsal.start(
                         scene,
                         "checkpoints.s3.endpoint=" + s3.address(),

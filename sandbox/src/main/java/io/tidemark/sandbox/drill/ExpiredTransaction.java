@@ -26,7 +26,8 @@ final class ExpiredTransaction {
     private static void checkpointsKeepFailing(Rehearsal rehearsal, String[] settings, Duration longer)
             throws Exception {
         try (Scene scene = rehearsal.scene("Checkpoints fail for twice the transaction timeout", settings);
-                StallingProxy s3 = new StallingProxy(rehearsal.sandbox().s3().endpoint());
+                StallingProxy s3 =
+                        new StallingProxy(rehearsal.sandbox().backend().s3Endpoint());
                 Pipeline pipeline = rehearsal.start(scene, "checkpoints.s3.endpoint=" + s3.address())) {
             scene.load().run(Duration.ofSeconds(1), pipeline::step);
             s3.stall();
@@ -43,7 +44,8 @@ final class ExpiredTransaction {
     private static void restartComesLate(Rehearsal rehearsal, String[] settings, Duration longer) throws Exception {
         try (Scene scene =
                 rehearsal.scene("The job dies between a checkpoint and its commit, and restarts late", settings)) {
-            try (StallingProxy s3 = new StallingProxy(rehearsal.sandbox().s3().endpoint());
+            try (StallingProxy s3 =
+                            new StallingProxy(rehearsal.sandbox().backend().s3Endpoint());
                     Pipeline doomed = rehearsal.start(scene, "checkpoints.s3.endpoint=" + s3.address())) {
                 scene.load().run(Duration.ofSeconds(1), doomed::step);
                 scene.load().during(() -> {

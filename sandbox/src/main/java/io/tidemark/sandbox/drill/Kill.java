@@ -1,16 +1,17 @@
 package io.tidemark.sandbox.drill;
 
-import io.tidemark.config.CheckpointSettings;
 import io.tidemark.model.mutation.Operation;
 import io.tidemark.sandbox.Downstream;
 import io.tidemark.sandbox.service.FlinkCluster;
 import io.tidemark.sandbox.service.S3Server;
 import io.tidemark.sandbox.wiki.WikiServer;
+import io.tidemark.updater.FlinkOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** The job jar on a cluster of separate processes, which die without warning. */
 final class Kill {
@@ -25,10 +26,16 @@ final class Kill {
                     .resolve(scene.stage().settings().name()));
             Path settings = folder.resolve("tidemark.yaml");
             scene.stage().writeSettings(settings);
-            CheckpointSettings.S3 s3 = scene.stage().settings().checkpoints().s3();
+            Map<String, String> s3 =
+                    FlinkOptions.ofS3(scene.stage().settings().checkpoints().s3());
             int kills = rehearsal.times(5, 2);
             String savepoint;
-            try (FlinkCluster cluster = new FlinkCluster(folder.resolve("first"), s3, jobArguments(settings, 2))) {
+            try (FlinkCluster cluster = new FlinkCluster(
+                    folder.resolve("first"),
+                    s3,
+                    S3Server.ENVIRONMENT,
+                    FlinkCluster.jobJar(),
+                    jobArguments(settings, 2))) {
                 awaitCommits(rehearsal, scene, cluster, 1);
                 scene.load().during(() -> {
                     for (int kill = 1; kill <= kills; kill++) {
@@ -52,7 +59,8 @@ final class Kill {
             }
             List<String> restore = new ArrayList<>(List.of("--fromSavepoint", savepoint));
             restore.addAll(jobArguments(settings, 3));
-            try (FlinkCluster cluster = new FlinkCluster(folder.resolve("second"), s3, restore)) {
+            try (FlinkCluster cluster = new FlinkCluster(
+                    folder.resolve("second"), s3, S3Server.ENVIRONMENT, FlinkCluster.jobJar(), restore)) {
                 scene.load().burst(100);
                 downstream.settle(() -> drain(rehearsal, scene, cluster));
             }

@@ -1,11 +1,11 @@
 package io.tidemark.sandbox.service;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tidemark.config.CheckpointSettings;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.tidemark.model.Json;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.updater.FlinkOptions;
 import java.io.IOException;
+import java.io.StringReader;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -15,6 +15,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +27,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FlinkCluster implements AutoCloseable {
     private static final Pattern FLINK_JARS = Pattern.compile(
-            "(flink-(?!connector-kafka)|slf4j-|frocksdbjni|kryo|minlog|reflectasm|objenesis|javassist|jsr305|lz4-java|snappy-java"
+            "(flink-(?!connector-kafka|state-processor)|slf4j-|frocksdbjni|kryo|minlog|reflectasm|objenesis|javassist|jsr305|lz4-java|snappy-java"
                     + "|snakeyaml-engine|async-profiler|commons-(lang3|text|io|cli|math3|collections|compress)-).*jar");
 
     private final Path folder;
     private final URI rest;
+    private final Map<String, String> environment;
     private final HttpClient http = HttpClient.newHttpClient();
     private final Process jobManager;
     private Process taskManager;
@@ -36,12 +40,22 @@ public final class FlinkCluster implements AutoCloseable {
     /**
      * Starts the cluster and the job.
      *
+     * @param options for Flink's configuration, which also gets what it takes to run on this machine
      * @param arguments for the job jar, and Flink's own such as {@code --fromSavepoint}
      */
-    public FlinkCluster(Path folder, CheckpointSettings.S3 s3, List<String> arguments) throws IOException {
+    public FlinkCluster(
+            Path folder,
+            Map<String, String> options,
+            Map<String, String> environment,
+            Path jobJar,
+            List<String> arguments)
+            throws IOException {
+        this.environment = environment;
         this.folder = Files.createDirectories(folder);
         this.rest = URI.create("http://" + Ports.LOOPBACK + ":" + Ports.free());
-        StringBuilder config = new StringBuilder("""
+        Map<Object, Object> config = new TreeMap<>(options);
+        Properties local = new Properties();
+        local.load(new StringReader("""
                 jobmanager.rpc.address: %1$s
                 jobmanager.rpc.port: %2$d
                 jobmanager.bind-host: %1$s
@@ -67,16 +81,11 @@ public final class FlinkCluster implements AutoCloseable {
                 heartbeat.interval: 500ms
                 heartbeat.timeout: 20s
                 security.delegation.tokens.enabled: false
-                s3.access-key: %5$s
-                s3.secret-key: %6$s
-                """.formatted(
-                Ports.LOOPBACK, Ports.free(), rest.getPort(), folder, S3Server.ACCESS_KEY, S3Server.SECRET_KEY));
-        FlinkOptions.ofS3(s3)
-                .forEach((key, value) ->
-                        config.append(key).append(": ").append(value).append('\n'));
-        Files.writeString(folder.resolve("config.yaml"), config);
+                """.formatted(Ports.LOOPBACK, Ports.free(), rest.getPort(), folder)));
+        config.putAll(local);
+        new YAMLMapper().writeValue(folder.resolve("config.yaml").toFile(), config);
         List<String> application =
-                new ArrayList<>(List.of("--jars", jobJar().toUri().toString()));
+                new ArrayList<>(List.of("--jars", jobJar.toUri().toString()));
         application.addAll(arguments);
         jobManager = launch(
                 "jobmanager",
@@ -85,7 +94,8 @@ public final class FlinkCluster implements AutoCloseable {
         taskManager = launchTaskManager();
     }
 
-    private static Path jobJar() {
+    /** The job jar that came with this program. */
+    public static Path jobJar() {
         Path jar = Path.of(System.getProperty("tidemark.job-jar", "tidemark-job.jar"))
                 .toAbsolutePath();
         if (!Files.isRegularFile(jar)) {
@@ -150,8 +160,9 @@ public final class FlinkCluster implements AutoCloseable {
                 "--configDir",
                 folder.toString()));
         command.addAll(arguments);
-        return Jvm.command(jar -> FLINK_JARS.matcher(jar).matches(), command)
-                .redirectErrorStream(true)
+        ProcessBuilder process = Jvm.command(jar -> FLINK_JARS.matcher(jar).matches(), command);
+        process.environment().putAll(environment);
+        return process.redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(
                         folder.resolve(name + ".log").toFile()))
                 .start();

@@ -11,6 +11,11 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Ports {
     public static final InetAddress ADDRESS = InetAddress.getLoopbackAddress();
     public static final String LOOPBACK = ADDRESS.getHostAddress();
+    private static final int RANGE = 2_500;
+
+    /** Test runs that go on at once draw from ranges of their own. */
+    private static final int FIRST = 12_000 + RANGE * (Integer.getInteger("tidemark.port-range", 0) % 8);
+
     private static final Set<Integer> GIVEN = ConcurrentHashMap.newKeySet();
 
     private Ports() {}
@@ -19,7 +24,7 @@ public final class Ports {
     public static int free() throws IOException {
         IOException taken = new IOException("No free port on " + LOOPBACK);
         for (int tries = 0; tries < 100; tries++) {
-            int port = ThreadLocalRandom.current().nextInt(20_000, 32_000);
+            int port = FIRST + ThreadLocalRandom.current().nextInt(RANGE);
             try (ServerSocket socket = new ServerSocket(port, 1, ADDRESS)) {
                 if (GIVEN.add(port)) {
                     return socket.getLocalPort();

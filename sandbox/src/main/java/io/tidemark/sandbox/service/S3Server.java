@@ -3,6 +3,7 @@ package io.tidemark.sandbox.service;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.gaul.s3proxy.S3Proxy;
 import org.gaul.s3proxy.auth.AuthenticationType;
 import org.gaul.s3proxy.nio2blob.FilesystemNio2BlobStore;
@@ -12,6 +13,10 @@ public final class S3Server implements AutoCloseable {
     public static final String BUCKET = "tidemark";
     public static final String ACCESS_KEY = "sandbox";
     public static final String SECRET_KEY = "sandbox-secret";
+
+    /** The keys, as the AWS SDK looks for them. */
+    public static final Map<String, String> ENVIRONMENT = Map.of(
+            "AWS_ACCESS_KEY_ID", ACCESS_KEY, "AWS_SECRET_ACCESS_KEY", SECRET_KEY, "AWS_EC2_METADATA_DISABLED", "true");
 
     private final S3Proxy proxy;
 

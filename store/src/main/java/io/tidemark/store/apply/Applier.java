@@ -10,6 +10,7 @@ import io.tidemark.model.Message;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.report.SideOutputs;
 import io.tidemark.rdf.Triple;
+import io.tidemark.rdf.Vocabulary;
 import io.tidemark.rdf.WikiUris;
 import io.tidemark.store.sparql.Bookkeeping;
 import io.tidemark.store.sparql.Position;
@@ -77,9 +78,10 @@ public final class Applier implements AutoCloseable {
     private long superseded;
     private long batches;
     private long reports;
+    private long deadLetters;
     private long failures;
     private volatile Instant active = Instant.now();
-    private volatile ApplyStatus status = new ApplyStatus(0, 0, 0, 0, 0, 0, 0, Instant.EPOCH, Instant.EPOCH);
+    private volatile ApplyStatus status = new ApplyStatus(0, 0, 0, 0, 0, 0, 0, 0, Instant.EPOCH, Instant.EPOCH);
 
     /** Fails at once if the store or Kafka cannot be used. Later outages of the store are waited out. */
     public Applier(Installation installation) {
@@ -87,15 +89,14 @@ public final class Applier implements AutoCloseable {
         WikiUris uris = new WikiUris(installation.site().conceptUri());
         store = new SparqlStore(installation.settings().sparql());
         books = new Bookkeeping(store, uris);
-        books.position();
-        try {
-            books.probe();
-        } catch (StoreException e) {
-            throw e.kind() == StoreException.Kind.REFUSED
-                    ? new TidemarkException(
-                            e.getMessage() + " Check sparql.update-url and sparql.graph, and that updates are allowed.",
-                            e)
-                    : e;
+        installation.settings().storeGraph();
+        Bookkeeping.checkAccess(store);
+        if (books.position().isEmpty()
+                && installation.settings().bootstrap().dir() != null
+                && !store.has(Vocabulary.VERSION)) {
+            throw new TidemarkException(
+                    "The store is empty, but this deployment starts from a dump. Load the triples in "
+                            + installation.settings().bootstrap().dir() + " into it first.");
         }
         installation.prepareTopics(EnumSet.of(Channel.MUTATION, Channel.INCONSISTENCY, Channel.DEAD_LETTER), List.of());
         planner = new Planner(store, uris);
@@ -243,6 +244,9 @@ public final class Applier implements AutoCloseable {
                 Stream.concat(batch.rejections().stream(), doubts.stream()).toList();
         sender.send(messages);
         reports += messages.size();
+        deadLetters += messages.stream()
+                .filter(message -> message.channel() == Channel.DEAD_LETTER)
+                .count();
         horizon.passed(batch.readThrough());
 
         Instant now = Instant.now();
@@ -276,6 +280,7 @@ public final class Applier implements AutoCloseable {
                 superseded,
                 batches,
                 reports,
+                deadLetters,
                 failures,
                 offset,
                 Math.max(0, horizon.end() - offset),

@@ -18,6 +18,7 @@ public record ApplyMetrics(PrometheusRegistry registry, Supplier<ApplyStatus> st
         counter("superseded", "Mutations left out because a later one replaces them", ApplyStatus::superseded);
         counter("batches", "Updates committed", ApplyStatus::batches);
         counter("reports", "Repairs queued and dead letters written", ApplyStatus::reports);
+        counter("dead_letters", "Mutations that could not be read or applied", ApplyStatus::deadLetters);
         counter("failures", "Requests that the store did not carry out", ApplyStatus::failures);
         gauge("offset", "The store's position", now -> (double) now.offset());
         gauge("behind_records", "Offsets between the position and the end of the stream", now -> (double) now.behind());

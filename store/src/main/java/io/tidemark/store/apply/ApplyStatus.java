@@ -19,6 +19,7 @@ public record ApplyStatus(
         long superseded,
         long batches,
         long reports,
+        long deadLetters,
         long failures,
         long offset,
         long behind,

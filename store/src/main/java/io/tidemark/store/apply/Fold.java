@@ -114,7 +114,7 @@ final class Fold {
         for (Deque<Triple> open = new ArrayDeque<>(gained); !open.isEmpty(); ) {
             Triple triple = open.remove();
             content.add(triple);
-            if (uris.isValueOrReference(triple.object()) || triple.predicate().equals(Vocabulary.IS_PART_OF)) {
+            if (uris.leadsToShared(triple)) {
                 open.addAll(Objects.requireNonNullElse(nodes.remove(triple.object()), List.of()));
             }
         }

@@ -1,6 +1,7 @@
 package io.tidemark.store.sparql;
 
 import io.tidemark.model.Json;
+import io.tidemark.model.TidemarkException;
 import io.tidemark.rdf.Terms;
 import io.tidemark.rdf.Triple;
 import io.tidemark.rdf.Turtle;
@@ -40,7 +41,25 @@ public record Bookkeeping(SparqlStore store, WikiUris uris) {
 
     /** Fails unless the store takes updates. It changes nothing. */
     public void probe() {
+        probe(store);
+    }
+
+    private static void probe(SparqlStore store) {
         store.update(store.sparql().delete(List.of(new Triple(SUBJECT, NOTE, SUBJECT))));
+    }
+
+    /** Fails, naming the settings to check, unless the store answers queries and takes updates. */
+    public static void checkAccess(SparqlStore store) {
+        store.has(POSITION);
+        try {
+            probe(store);
+        } catch (StoreException e) {
+            throw e.kind() == StoreException.Kind.REFUSED
+                    ? new TidemarkException(
+                            e.getMessage() + " Check sparql.update-url and sparql.graph, and that updates are allowed.",
+                            e)
+                    : e;
+        }
     }
 
     /** The operations that write the lag triple and then the position, the latter only if nobody else has moved it. */

@@ -59,6 +59,15 @@ public final class SparqlStore implements AutoCloseable {
         select("", "", predicate, rows);
     }
 
+    /** Whether any triple has this predicate. */
+    public boolean has(String predicate) {
+        return run(
+                        "SELECT ?s ?o WHERE { " + sparql().in("?s " + predicate + " ?o") + " } LIMIT 1",
+                        predicate,
+                        triple -> {})
+                > 0;
+    }
+
     /** All triples of these subjects. */
     public List<Triple> describe(Collection<String> subjects) {
         return matching("?s", subjects, "?p");

@@ -47,9 +47,7 @@ final class Inspector {
     Inspector(WikiClient wiki, SparqlStore store, Installation installation, boolean content) {
         Settings settings = installation.settings();
         this.wiki = wiki;
-        this.munger = new Munger(
-                new WikiUris(installation.site().conceptUri()),
-                Profile.valueOf(settings.rdf().profile().name()));
+        this.munger = new Munger(new WikiUris(installation.site().conceptUri()), Profile.of(settings));
         this.store = new EntityReader(store, munger.uris());
         this.limiter = RateLimiter.smoothBuilder(settings.verify().rate(), Duration.ofSeconds(1))
                 .build();

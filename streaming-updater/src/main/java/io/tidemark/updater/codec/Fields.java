@@ -1,5 +1,6 @@
 package io.tidemark.updater.codec;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.model.Channel;
@@ -50,6 +51,26 @@ public final class Fields {
             bits |= (next & 0x7FL) << shift;
         }
         return (bits >>> 1) ^ -(bits & 1);
+    }
+
+    public static void writeBytes(byte[] bytes, DataOutput out) throws IOException {
+        writeNumber(bytes.length, out);
+        out.write(bytes);
+    }
+
+    public static byte[] readBytes(DataInput in) throws IOException {
+        byte[] bytes = new byte[Math.toIntExact(readNumber(in))];
+        in.readFully(bytes);
+        return bytes;
+    }
+
+    /** Text of any length. */
+    public static void writeText(String text, DataOutput out) throws IOException {
+        writeBytes(text.getBytes(UTF_8), out);
+    }
+
+    public static String readText(DataInput in) throws IOException {
+        return new String(readBytes(in), UTF_8);
     }
 
     public static void writeTime(Instant time, DataOutput out) throws IOException {
@@ -130,16 +151,14 @@ public final class Fields {
     public static void writeMessage(Message message, DataOutput out) throws IOException {
         out.writeUTF(message.channel().suffix());
         out.writeUTF(message.key());
-        writeNumber(message.size(), out);
-        out.write(requireNonNull(message.value(), "The updater writes no tombstones"));
+        writeBytes(requireNonNull(message.value(), "The updater writes no tombstones"), out);
         writeMap(message.headers(), out, (value, unused) -> out.writeUTF(value));
     }
 
     public static Message readMessage(DataInput in) throws IOException {
         Channel channel = Channel.ofSuffix(in.readUTF());
         String key = in.readUTF();
-        byte[] value = new byte[Math.toIntExact(readNumber(in))];
-        in.readFully(value);
+        byte[] value = readBytes(in);
         return new Message(channel, key, value, readMap(in, unused -> in.readUTF()));
     }
 }

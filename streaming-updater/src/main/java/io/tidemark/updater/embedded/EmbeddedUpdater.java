@@ -7,33 +7,24 @@ import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.ProgressLog;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.report.Progress;
+import io.tidemark.updater.Beginning;
+import io.tidemark.updater.CheckpointStore;
 import io.tidemark.updater.FlinkOptions;
 import io.tidemark.updater.UpdaterJob;
-import io.tidemark.updater.outbox.Refusals;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.JobManagerOptions;
-import org.apache.flink.configuration.MetricOptions;
-import org.apache.flink.configuration.RestOptions;
-import org.apache.flink.configuration.SecurityOptions;
-import org.apache.flink.configuration.TaskManagerOptions;
-import org.apache.flink.configuration.WebOptions;
-import org.apache.flink.core.execution.RecoveryClaimMode;
 import org.apache.flink.runtime.jobgraph.JobGraph;
-import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.ExceptionUtils;
 import org.slf4j.Logger;
@@ -42,7 +33,7 @@ import org.slf4j.LoggerFactory;
 /** The job on a Flink cluster inside this process, resumed from the newest checkpoint. */
 public final class EmbeddedUpdater implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EmbeddedUpdater.class);
-    private static final String LOOPBACK = "127.0.0.1";
+
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration HEALTH_CHECK = Duration.ofSeconds(1);
 
@@ -67,18 +58,22 @@ public final class EmbeddedUpdater implements AutoCloseable {
 
     public static EmbeddedUpdater start(Settings settings, UpdaterJob.Delivery delivery) throws Exception {
         Installation installation = UpdaterJob.prepare(settings);
+        S3Plugins.installIfNeeded(settings, List.of());
         CheckpointStore checkpoints = new CheckpointStore(settings.checkpoints());
-        MiniCluster cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
-                .setConfiguration(clusterOptions(settings))
-                .setNumSlotsPerTaskManager(settings.updater().parallelism())
-                .setCommonBindAddress(LOOPBACK)
-                .build());
+        MiniCluster cluster = LocalCluster.of(
+                clusterOptions(settings),
+                settings.updater().parallelism(),
+                settings.updater().uiPort());
         try {
-            SavepointRestoreSettings restore = restorePoint(installation, checkpoints);
+            checkpoints.occupy();
+            Beginning beginning = Beginning.find(installation, checkpoints, lastMarkerOfStoppedUpdater(installation));
             JobGraph graph = UpdaterJob.graph(
-                            new StreamExecutionEnvironment(FlinkOptions.ofJob(settings)), installation, delivery)
+                            new StreamExecutionEnvironment(FlinkOptions.ofJob(settings)),
+                            installation,
+                            beginning.start(),
+                            delivery)
                     .getJobGraph(EmbeddedUpdater.class.getClassLoader(), checkpoints.nextRun());
-            graph.setSavepointRestoreSettings(restore);
+            graph.setSavepointRestoreSettings(beginning.state());
             startCluster(cluster, settings);
             cluster.submitJob(graph).get();
             return new EmbeddedUpdater(installation, checkpoints, cluster, graph.getJobID());
@@ -102,25 +97,6 @@ public final class EmbeddedUpdater implements AutoCloseable {
         }
     }
 
-    private static SavepointRestoreSettings restorePoint(Installation installation, CheckpointStore checkpoints)
-            throws InterruptedException {
-        Optional<Progress> marker = lastMarkerOfStoppedUpdater(installation);
-        if (Objects.equals(
-                installation.settings().updater().discardStateAt(),
-                marker.map(Progress::number).orElse(0L))) {
-            LOG.warn("Starting without state, as updater.discard-state-at asks");
-            return SavepointRestoreSettings.none();
-        }
-        Optional<String> newest = checkpoints.newest();
-        if (newest.isEmpty() && marker.isPresent()) {
-            throw Refusals.missingState(marker.get());
-        }
-        LOG.info(
-                "{}", newest.map(path -> "Resuming from " + path).orElse("Starting for the first time, without state"));
-        return newest.map(path -> SavepointRestoreSettings.forPath(path, false, RecoveryClaimMode.CLAIM))
-                .orElseGet(SavepointRestoreSettings::none);
-    }
-
     /** Two updaters on one store would delete each other's checkpoints. S3 has no lock, but a live one leaves markers. */
     private static Optional<Progress> lastMarkerOfStoppedUpdater(Installation installation)
             throws InterruptedException {
@@ -142,16 +118,7 @@ public final class EmbeddedUpdater implements AutoCloseable {
     }
 
     private static Configuration clusterOptions(Settings settings) {
-        Configuration flink = FlinkOptions.ofJob(settings)
-                .set(RestOptions.ADDRESS, LOOPBACK)
-                .set(RestOptions.BIND_ADDRESS, LOOPBACK)
-                .set(RestOptions.BIND_PORT, Integer.toString(settings.updater().uiPort()))
-                .set(JobManagerOptions.BIND_HOST, LOOPBACK)
-                .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
-                .set(TaskManagerOptions.HOST, LOOPBACK)
-                .set(WebOptions.SUBMIT_ENABLE, false)
-                .set(MetricOptions.METRIC_FETCHER_UPDATE_INTERVAL, Duration.ofSeconds(1))
-                .set(SecurityOptions.DELEGATION_TOKENS_ENABLED, false);
+        Configuration flink = FlinkOptions.ofJob(settings);
         if (settings.metrics().updaterPort() != null) {
             flink.setString(
                     "metrics.reporter.prometheus.factory.class",
@@ -207,7 +174,7 @@ public final class EmbeddedUpdater implements AutoCloseable {
     /** Throws the reason if the job has stopped for good. */
     public void checkRunning() {
         if (result.isDone()) {
-            throw stopped(result.join());
+            throw LocalCluster.failure(result.join());
         }
     }
 
@@ -219,15 +186,6 @@ public final class EmbeddedUpdater implements AutoCloseable {
             LOG.warn("A checkpoint failed, and output waits for the next: {}", health.lastCheckpointFailure());
         }
         logged = health;
-    }
-
-    private TidemarkException stopped(JobResult end) {
-        return end.getSerializedThrowable()
-                .map(failure -> failure.deserializeError(getClass().getClassLoader()))
-                .map(failure -> ExceptionUtils.findThrowable(failure, TidemarkException.class)
-                        .orElseGet(() ->
-                                new TidemarkException("The job failed: " + TidemarkException.reason(failure), failure)))
-                .orElseGet(() -> new TidemarkException("The job was stopped through Flink's API."));
     }
 
     /** Stops the job. What it has not committed is in its last checkpoint or will be read again. */

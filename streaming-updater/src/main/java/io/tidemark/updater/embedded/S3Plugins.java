@@ -1,6 +1,7 @@
 package io.tidemark.updater.embedded;
 
 import io.tidemark.config.CheckpointSettings;
+import io.tidemark.config.Settings;
 import io.tidemark.config.SettingsException;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.updater.FlinkOptions;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.core.fs.FileSystem;
@@ -27,6 +29,18 @@ public final class S3Plugins {
     private static final Map<CheckpointSettings.Plugin, PluginManager> LOADED = new ConcurrentHashMap<>();
 
     private S3Plugins() {}
+
+    /** Installs it if the checkpoints, the bootstrap or one of these other places is in S3. */
+    public static void installIfNeeded(Settings settings, List<String> places) {
+        if (Stream.concat(
+                        places.stream(),
+                        Stream.of(
+                                settings.checkpoints().dir(),
+                                settings.bootstrap().dir()))
+                .anyMatch(place -> place != null && place.startsWith("s3://"))) {
+            install(settings.checkpoints().s3());
+        }
+    }
 
     public static void install(CheckpointSettings.S3 s3) {
         Configuration flink = Configuration.fromMap(FlinkOptions.ofS3(s3));

@@ -34,7 +34,6 @@ import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.ValueState;
-import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.VoidNamespace;
@@ -79,7 +78,7 @@ public final class EntityOperator extends AbstractStreamOperator<Outgoing>
 
     @Override
     public void open() throws Exception {
-        states = getPartitionedState(new ValueStateDescriptor<>("entities", new EntityStateFormat().serializer()));
+        states = getPartitionedState(EntityStateFormat.descriptor());
         pending = getPartitionedState(new ListStateDescriptor<>(PENDING, new WorkFormat().serializer()));
 
         Settings settings = installation.settings();
@@ -90,8 +89,7 @@ public final class EntityOperator extends AbstractStreamOperator<Outgoing>
                 settings.wiki().missingRevisionWait());
         WikiUris uris = new WikiUris(installation.site().conceptUri());
         WikiClient wiki = new WikiClient(settings.wiki(), installation.site(), limits.connections());
-        MutationBuilder builder = new MutationBuilder(
-                new Munger(uris, Profile.valueOf(settings.rdf().profile().name())));
+        MutationBuilder builder = new MutationBuilder(new Munger(uris, Profile.of(settings)));
         fetcher = new Fetcher(wiki, uris, share(settings.updater().cacheSize().bytes()), metrics);
         emitter = new Emitter(
                 installation.deployment(), outgoing -> output.collect(new StreamRecord<>(outgoing)), metrics);

@@ -7,11 +7,16 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
 
 /** The format of what is remembered of every entity: 13 bytes at Wikidata's revision numbers. */
 public final class EntityStateFormat implements Codec<EntityState> {
     private static final List<EntityState.Status> STATUSES =
             List.of(EntityState.Status.NONE, EntityState.Status.LIVE, EntityState.Status.DELETED);
+
+    public static ValueStateDescriptor<EntityState> descriptor() {
+        return new ValueStateDescriptor<>("entities", new EntityStateFormat().serializer());
+    }
 
     @Override
     public Class<EntityState> type() {

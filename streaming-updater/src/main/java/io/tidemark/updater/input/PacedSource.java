@@ -40,13 +40,13 @@ public final class PacedSource implements Source<Input, KafkaPartitionSplit, Kaf
     private final Installation installation;
     private final KafkaSource<ConsumerRecord<byte[], byte[]>> kafka;
 
-    public PacedSource(Installation installation) {
+    public PacedSource(Installation installation, @Nullable Instant eventsFrom) {
         this.installation = installation;
         UpdaterSettings updater = installation.settings().updater();
         // Without the state that says what was heard since, an old repair would be believed. Claims that are lost so
         // expire.
         Instant repairsFrom = updater.discardStateAt() == null ? updater.start() : Instant.now();
-        Start start = new Start(updater.start(), installation.deployment().topic(Channel.RECONCILE), repairsFrom);
+        Start start = new Start(eventsFrom, installation.deployment().topic(Channel.RECONCILE), repairsFrom);
         this.kafka = KafkaSource.<ConsumerRecord<byte[], byte[]>>builder()
                 .setProperties(installation.kafka().consumerProperties())
                 .setProperty(

@@ -1,0 +1,146 @@
+package io.tidemark.benchmarks;
+
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
+
+import org.openrdf.rio.helpers.RDFHandlerBase;
+
+import org.openrdf.rio.helpers.BasicParserSettings;
+
+import org.openrdf.rio.turtle.TurtleParser;
+
+import org.openrdf.rio.RDFParser;
+
+import io.tidemark.updater.bootstrap.Bootstrap;
+import java.io.BufferedOutputStream;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import io.tidemark.sandbox.wiki.DumpWriter;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.EntityKind;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.time.Instant;
+import io.tidemark.sandbox.wiki.Inventor;
+import io.tidemark.model.Json;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import io.tidemark.rdf.Profile;
+import java.util.Random;
+import java.io.Reader;
+import io.tidemark.rdf.Revision;
+import io.tidemark.config.SettingsLoader;
+import io.tidemark.sandbox.wiki.SimulatedWiki;
+import io.tidemark.rdf.Turtle;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * A whole bootstrap beside Sesame merely parsing the same dump. Each is a process of its own, and is charged all of its
+ * CPU time.
+ */
+public final class Bootstrapping {
+    private static final long USUAL_BYTES = 200_000_000;
+    private static final int TEMPLATES = 300;
+    private static final double MEGABYTE = 1e6;
+
+    private record Run(long bytes, double cpuSeconds, double seconds, double peakMegabytes) {
+        double rate() {
+            return bytes / MEGABYTE / cpuSeconds;
+        }
+    }
+
+    private Bootstrapping() {}
+
+    static List<Figure> measure(Path folder, @Nullable Path entities) throws Exception {
+        List<Revision> templates = entities == null ? generated() : real(entities);
+        Path usual = dump(templates, USUAL_BYTES, folder.resolve("usual.ttl"));
+        Path large = dump(templates, 10 * USUAL_BYTES, folder.resolve("large.ttl"));
+        Run sesame = run("sesame", large, Files.size(large));
+        Run small = run("tidemark", usual, Files.size(usual));
+        Run plain = run("tidemark", large, Files.size(large));
+        return List.of(
+                figure("200 MB", small, sesame),
+                figure("2 GB", plain, sesame).atLeast(2),
+                figure("2 GB as gzip", run("tidemark", pack(large, "gz"), Files.size(large)), sesame).atLeast(2),
+                figure("200 MB as bzip2", run("tidemark", pack(usual, "bzip2"), Files.size(usual)), sesame),
+                Figure.of("Peak memory for ten times the dump", plain.peakMegabytes() / small.peakMegabytes(), "times",
+                                "%.0f MB and %.0f MB, with a 256 MB heap".formatted(small.peakMegabytes(), plain.peakMegabytes()))
+                        .atMost(1.2));
+    }
+
+    private static Figure figure(String input, Run ours, Run sesame) {
+        return Figure.of("Bootstrap of " + input + ", per core, against Sesame", ours.rate() / sesame.rate(), "times",
+                "%.1f against %.1f MB per CPU second; %.0f s in all".formatted(ours.rate(), sesame.rate(), ours.seconds()));
+    }
+
+    private static List<Revision> generated() {
+        SimulatedWiki wiki = new SimulatedWiki();
+        Random random = new Random(1);
+        Inventor inventor = new Inventor(random);
+        for (int number = 1; number <= TEMPLATES; number++) {
+            wiki.save(inventor.entity(new EntityId(EntityKind.ITEM, 900_000_000 + number), 1 + random.nextInt(30)));
+        }
+        return wiki.currentRevisions();
+    }
+
+    /** A dump has one set of prefixes, so it takes the items that have the commonest. */
+    private static List<Revision> real(Path entities) throws IOException {
+        return Collections.max(
+                Edits.revisions(entities).stream()
+                        .filter(revision -> revision.entity().kind() == EntityKind.ITEM)
+                        .collect(Collectors.groupingBy(revision -> Turtle.parse(revision.turtle(), Map.of(), Profile.EXACT).prefixes()))
+                        .values(),
+                Comparator.comparing(List::size));
+    }
+
+    /** Repeats the templates under new ids. */
+    private static Path dump(List<Revision> templates, long bytes, Path file) throws IOException {
+        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+            DumpWriter writer = new DumpWriter(out, Instant.now());
+            List<Pattern> ids = templates.stream().map(template -> Pattern.compile("(?<=[:/])" + template.entity() + "\\b")).toList();
+            for (int number = 0; number % TEMPLATES > 0 || Files.size(file) < bytes; number++) {
+                Revision template = templates.get(number % templates.size());
+                EntityId entity = new EntityId(EntityKind.ITEM, 200_000_000L + number);
+                String turtle = ids.get(number % ids.size()).matcher(new String(template.turtle(), UTF_8)).replaceAll(entity.toString());
+                writer.write(List.of(new Revision(entity, template.number(), turtle.getBytes(UTF_8), "")));
+            }
+        }
+        return file;
+    }
+
+    private static Path pack(Path plain, String codec) throws IOException {
+        Path packed = plain.resolveSibling(plain.getFileName() + "." + codec);
+        try (OutputStream out = new CompressorStreamFactory()
+                .createCompressorOutputStream(codec, new BufferedOutputStream(Files.newOutputStream(packed)))) {
+            Files.copy(plain, out);
+        }
+        return packed;
+    }
+
+    private static Run run(String who, Path dump, long plainBytes) throws IOException, InterruptedException {
+        long start = System.nanoTime();
+        Json usage = Child.run(Bootstrapping.class, "256m", who, dump.toString());
+        return new Run(plainBytes, usage.count("cpu_millis") / 1e3, (System.nanoTime() - start) / 1e9, usage.count("peak_bytes") / MEGABYTE);
+    }
+
+    /** The measured process. */
+    public static void main(String[] arguments) throws Exception {
+        String dump = arguments[1];
+        if (arguments[0].equals("sesame")) {
+            RDFParser parser = new TurtleParser();
+            parser.getParserConfig().set(BasicParserSettings.PRESERVE_BNODE_IDS, true);
+            parser.setRDFHandler(new RDFHandlerBase());
+            try (Reader text = Files.newBufferedReader(Path.of(dump))) {
+                parser.parse(text, "http://wikibase.example/");
+            }
+        } else {
+            Bootstrap.Request request = new Bootstrap.Request(List.of(dump), false, null, Runtime.getRuntime().availableProcessors());
+            new Bootstrap(SettingsLoader.load(null, List.of("bootstrap.dir=" + dump + ".out")), request, (step, done, total) -> {}).run();
+        }
+        System.out.println(Child.usage());
+    }
+}

@@ -1,0 +1,49 @@
+{{- $deployment := include "tidemark.deployment" . }}
+{{- $selected := dict "root" . "labels" .Values.monitoring.labels }}
+{{- if .Values.monitoring.podMonitor }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PodMonitor
+metadata:
+  {{- include "tidemark.metadata" $selected | nindent 2 }}
+spec:
+  selector:
+    matchLabels:
+      {{- include "tidemark.selector" . | nindent 6 }}
+  podMetricsEndpoints:
+    - port: metrics
+      interval: 30s
+      relabelings:
+        - {action: replace, targetLabel: deployment, replacement: {{ quote $deployment }}}
+        - {action: replace, targetLabel: store, sourceLabels: [__meta_kubernetes_pod_label_tidemark_io_store]}
+{{- end }}
+{{- if .Values.monitoring.alerts }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  {{- include "tidemark.metadata" $selected | nindent 2 }}
+spec:
+  groups:
+    - name: tidemark-{{ $deployment }}
+      rules:
+        {{- range tpl (.Files.Get "files/alerts.yaml") . | fromYamlArray }}
+        - alert: Tidemark{{ .alert }}
+          expr: {{ .expr | trim | replace "{$}" (printf "{deployment=%q}" $deployment) | replace "{$," (printf "{deployment=%q," $deployment) | toJson }}
+          for: {{ .for }}
+          labels: {severity: {{ .severity }}, deployment: {{ quote $deployment }}}
+          annotations:
+            summary: {{ toJson .summary }}
+            runbook_url: {{ printf "%s#%s" $.Values.monitoring.runbookUrl .runbook | quote }}
+        {{- end }}
+{{- end }}
+{{- if .Values.monitoring.dashboard }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  {{- include "tidemark.metadata" (dict "root" . "component" "dashboard" "labels" (dict "grafana_dashboard" "1")) | nindent 2 }}
+data:
+  {{- $dashboard := include "tidemark.dashboard" . | fromYaml }}
+  tidemark-{{ $dashboard.uid }}.json: {{ toJson $dashboard | toJson }}
+{{- end }}

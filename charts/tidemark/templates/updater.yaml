@@ -1,0 +1,74 @@
+{{- $all := include "tidemark.effective" (dict "root" .) | fromJson -}}
+{{- $folder := get $all "checkpoints.dir" -}}
+{{- $flink := dict
+  "env.java.default-opts.all" "--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED"
+  "high-availability.type" "kubernetes"
+  "high-availability.storageDir" (print $folder "/ha")
+  "execution.checkpointing.dir" $folder
+  "execution.checkpointing.savepoint-dir" (print $folder "/savepoints")
+  "execution.checkpointing.interval" (print (include "tidemark.millis" (dict "settings" $all "key" "checkpoints.interval")) "ms")
+  "execution.state-recovery.from-local" "true"
+  "taskmanager.numberOfTaskSlots" "1"
+  "s3.socket-timeout" (print (include "tidemark.millis" (dict "settings" $all "key" "checkpoints.s3.socket-timeout")) "ms")
+  "s3.connect-timeout" (print (include "tidemark.millis" (dict "settings" $all "key" "checkpoints.s3.connect-timeout")) "ms")
+  "s3.max-error-retries" (get $all "checkpoints.s3.retries")
+  "s3.max-client-retries" "0"
+  "s3.path-style-access" (get $all "checkpoints.s3.path-style")
+  "metrics.reporter.prometheus.factory.class" "org.apache.flink.metrics.prometheus.PrometheusReporterFactory"
+  "metrics.reporter.prometheus.port" "9400"
+  "security.delegation.tokens.enabled" "false"
+  "web.submit.enable" "false"
+  "web.cancel.enable" "false" -}}
+{{- with get $all "checkpoints.s3.endpoint" }}{{ $_ := set $flink "s3.endpoint" . }}{{ end -}}
+{{- $more := dict -}}
+{{- include "tidemark.flatten" (dict "into" $more "prefix" "" "values" .Values.updater.flinkConfiguration) -}}
+{{- range $key, $value := $more -}}
+  {{- if regexMatch "^(high-availability\\.(type|storageDir)$|execution\\.(checkpointing|state-recovery)\\.|restart-strategy|state\\.backend\\.type|pipeline\\.|metrics\\.reporter\\.prometheus\\.port|s3\\.(.*key|.*timeout|.*retries|endpoint|path-style-access)$)" $key -}}
+    {{- fail (printf "updater.flinkConfiguration: %s follows from settings and secrets, or exactly-once delivery rests on it" $key) -}}
+  {{- end -}}
+  {{- $_ := set $flink $key $value -}}
+{{- end -}}
+{{- $pod := dict "root" . "component" "updater" "flink" true "s3" true "volume" (dict "emptyDir" dict) "mountPath" "/opt/flink/log" -}}
+apiVersion: flink.apache.org/v1beta1
+kind: FlinkDeployment
+metadata:
+  {{- include "tidemark.metadata" $pod | nindent 2 }}
+spec:
+  image: {{ include "tidemark.image" . }}
+  imagePullPolicy: {{ .Values.image.pullPolicy }}
+  flinkVersion: v2_2
+  serviceAccount: {{ .Release.Name }}-updater
+  restartNonce: {{ .Values.updater.restartNonce | int64 }}
+  flinkConfiguration:
+    {{- toYaml $flink | nindent 4 }}
+  job:
+    jarURI: local:///opt/tidemark/job/tidemark-job.jar
+    args: [-c, {{ include "tidemark.settingsFile" $pod }}]
+    parallelism: {{ get $all "updater.parallelism" }}
+    upgradeMode: last-state
+    state: {{ .Values.updater.suspended | ternary "suspended" "running" }}
+  podTemplate:
+    {{- include "tidemark.podBase" $pod | nindent 4 }}
+      containers:
+        - name: flink-main-container
+          ports:
+            - {name: metrics, containerPort: 9400}
+          {{- include "tidemark.containerBase" $pod | nindent 10 }}
+          startupProbe:
+            tcpSocket: {port: 9400}
+            periodSeconds: 5
+            failureThreshold: 60
+          livenessProbe:
+            tcpSocket: {port: 9400}
+            periodSeconds: 30
+  jobManager:
+    replicas: {{ .Values.updater.jobManager.replicas }}
+    resource: {{ pick .Values.updater.jobManager "cpu" "memory" | toJson }}
+    {{- if .Values.bootstrap.dumps }}
+    podTemplate:
+      spec:
+        initContainers:
+          - {{ include "tidemark.container" (merge (dict "args" (list "bootstrap" "--wait") "resources" .Values.verify.resources) $pod) | indent 12 | trim }}
+    {{- end }}
+  taskManager:
+    resource: {{ toJson .Values.updater.taskManager }}

@@ -1,0 +1,122 @@
+# docs/deployment.md explains these; deploy/values has whole examples.
+
+image:
+  # Required: where you have pushed the image of deploy/Dockerfile.
+  repository: ""
+  # Default: the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Any of docs/settings.md, nested or dotted. Required: wiki.url, kafka.bootstrap-servers and checkpoints.dir.
+# name defaults to NAMESPACE.RELEASE and topics.prefix to that and a dot. The name is appended to checkpoints.dir.
+settings:
+  checkpoints:
+    interval: 5s
+    timeout: 2min
+    s3:
+      socket-timeout: 30s
+      connect-timeout: 10s
+      retries: 3
+
+# Settings that are secret, by reference: kafka.sasl.password: {name: A-SECRET, key: ITS-KEY}
+secrets: {}
+
+# A Secret with PEM files for Kafka's TLS. clientKey holds a PKCS#8 key and its certificate chain, for mutual TLS.
+kafkaTls:
+  secretName: ""
+  caKey: ca.crt
+  clientKey: ""
+
+# The text of a subgraph rule file, as from --set-file subgraphs=FILE.
+subgraphs: ""
+
+updater:
+  # Stops the job, and keeps its state.
+  suspended: false
+  # Change it to restart the job from its last state.
+  restartNonce: 0
+  jobManager: {replicas: 1, cpu: 0.5, memory: 1536m}
+  taskManager: {cpu: 2, memory: 3072m}
+  # Further Flink options. Those that the chart or the job sets are refused.
+  flinkConfiguration: {}
+
+reconciler:
+  schedule: "* * * * *"
+  # A pause such as 10s runs it as a Deployment instead, which Prometheus can scrape without a Pushgateway.
+  every: ""
+  resources:
+    requests: {cpu: 200m, memory: 768Mi}
+    limits: {memory: 768Mi}
+
+# A consumer and a verify sweep for each:
+#   main:
+#     settings: {sparql: {query-url: ..., update-url: ...}}
+#     secrets: {sparql.password: {name: ..., key: ...}}
+#     loaded: true    # once it holds the bootstrap's triples
+#     verify: false   # to do without its sweep
+stores: {}
+
+consumer:
+  resources:
+    requests: {cpu: 500m, memory: 1Gi}
+    limits: {memory: 1Gi}
+
+verify:
+  every: 1h
+  # A PersistentVolumeClaim in which sweeps note their progress. Without one, a sweep begins again in a new pod.
+  claimName: ""
+  resources:
+    requests: {cpu: 100m, memory: 768Mi}
+    limits: {memory: 768Mi}
+
+bootstrap:
+  # s3:// files or folders, or paths under /dumps. The updater waits for the Job, and each consumer for its "loaded".
+  dumps: []
+  # The files are lists of entity,revision, and the stores are loaded already.
+  revisions: false
+  # When the dump was begun, if it has no header that says.
+  dumped: ""
+  # A volume source to mount at /dumps, such as {persistentVolumeClaim: {claimName: dumps}}.
+  volume: {}
+  parallelism: 4
+  resources:
+    requests: {cpu: "4", memory: 4Gi}
+    limits: {memory: 4Gi}
+
+serviceAccount:
+  # For both of the chart's accounts, such as a role for S3.
+  annotations: {}
+
+pods:
+  annotations: {}
+  nodeSelector: {}
+  tolerations: []
+
+networkPolicy:
+  enabled: false
+  # Peers, as in a NetworkPolicy's "from".
+  operator:
+    - namespaceSelector: {}
+      podSelector: {matchLabels: {app.kubernetes.io/name: flink-kubernetes-operator}}
+  prometheus:
+    - namespaceSelector: {}
+      podSelector: {matchLabels: {app.kubernetes.io/name: prometheus}}
+  # If any are given, all other egress is closed but that to DNS and within the release.
+  egress: []
+
+monitoring:
+  podMonitor: false
+  alerts: false
+  dashboard: false
+  # By which your Prometheus selects PodMonitors and PrometheusRules.
+  labels: {}
+  # Where your on-call engineers read docs/runbook.md.
+  runbookUrl: docs/runbook.md
+  thresholds:
+    staleSeconds: 300
+    lateEvents: 1000
+    fetchFailures: 10
+    repairQueue: 1000
+    reconcilerSilentSeconds: 900
+    drift: 10

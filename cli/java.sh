@@ -1,0 +1,19 @@
+# Shared by the launchers of a checkout and of the distribution.
+
+need_java() {
+  java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+  if ! command -v "$java" >/dev/null; then
+    echo "tidemark: no Java found; install a JDK 17, or point JAVA_HOME at one" >&2
+    exit 2
+  fi
+}
+
+# run_java OPTIONS_FILE PLUGINS JOB_JAR CLASS_PATH CLASS ARGUMENTS...
+run_java() {
+  options=$1
+  export FLINK_PLUGINS_DIR="${FLINK_PLUGINS_DIR:-$2}"
+  job_jar=$3
+  shift 3
+  # JAVA_OPTS is split into words on purpose.
+  exec "$java" "@$options" ${JAVA_OPTS:-} -Dtidemark.jvm-options="$options" -Dtidemark.job-jar="$job_jar" -cp "$@"
+}

@@ -1,0 +1,112 @@
+package io.tidemark.cli;
+
+import io.tidemark.config.Settings;
+import io.tidemark.config.SettingsException;
+import io.tidemark.config.UpdaterSettings;
+import io.tidemark.updater.SettingsOptions;
+import io.tidemark.updater.bootstrap.Bootstrap;
+import io.tidemark.updater.bootstrap.Layout;
+import io.tidemark.updater.bootstrap.Manifest;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "bootstrap",
+        description =
+                "Turns a Turtle dump into N-Triples for a store's bulk loader, and into the state that the updater starts from.")
+final class BootstrapCommand implements Callable<Integer> {
+    private static final Duration POLL = Duration.ofSeconds(5);
+
+    @Mixin
+    private SettingsOptions settings;
+
+    @Mixin
+    private Output output;
+
+    @Parameters(
+            paramLabel = "DUMP",
+            description = "A file or a folder of files, local or s3://; plain, gzip, bzip2 or zstd.")
+    private List<String> inputs = new ArrayList<>();
+
+    @Option(names = "--out", paramLabel = "DIR", description = "Short for --set bootstrap.dir=DIR.")
+    private @Nullable String out;
+
+    @Option(
+            names = "--revisions",
+            description = "The files are lists of entity,revision, from which only the state is made.")
+    private boolean revisions;
+
+    @Option(
+            names = "--dumped",
+            paramLabel = "TIME",
+            description = "When the dump was begun. Default: what its header says.")
+    private @Nullable Instant dumped;
+
+    @Option(names = "--parallelism", paramLabel = "N", description = "Default: the number of cores.")
+    private int parallelism =
+            Math.min(UpdaterSettings.MAX_PARALLELISM, Runtime.getRuntime().availableProcessors());
+
+    @Option(
+            names = "--wait",
+            description = "Makes nothing, and waits until another process has finished the bootstrap.")
+    private boolean waits;
+
+    @Override
+    public Integer call() throws Exception {
+        if (inputs.isEmpty() != waits || parallelism < 1 || parallelism > UpdaterSettings.MAX_PARALLELISM) {
+            throw new SettingsException("bootstrap takes either a dump or --wait, and a --parallelism from 1 to "
+                    + UpdaterSettings.MAX_PARALLELISM);
+        }
+        Settings loaded = out == null ? settings.load() : settings.load("bootstrap.dir=" + out);
+        boolean lists = revisions
+                || (!inputs.isEmpty() && inputs.stream().allMatch(name -> name.matches("(?i).*\\.csv(\\.\\w+)?/?")));
+        Shutdown.interruptOnSignal();
+        Manifest manifest;
+        try (Steps steps = new Steps()) {
+            Bootstrap bootstrap =
+                    new Bootstrap(loaded, new Bootstrap.Request(inputs, lists, dumped, parallelism), steps::show);
+            manifest = waits ? await(bootstrap, loaded) : bootstrap.run();
+        }
+        output.print(manifest, describe(manifest, loaded));
+        return 0;
+    }
+
+    private static Manifest await(Bootstrap bootstrap, Settings settings) throws InterruptedException {
+        LoggerFactory.getLogger(BootstrapCommand.class)
+                .info("Waiting for {}", Layout.of(settings).manifest());
+        while (bootstrap.finished().isEmpty()) {
+            Thread.sleep(POLL.toMillis());
+        }
+        return bootstrap.finished().orElseThrow();
+    }
+
+    private String describe(Manifest manifest, Settings settings) {
+        Layout layout = Layout.of(settings);
+        List<List<String>> rows = new ArrayList<>();
+        layout.graphs().stream()
+                .filter(graph -> manifest.triples().containsKey(graph.name()))
+                .forEach(graph -> rows.add(List.of(
+                        "Triples",
+                        "%,d lines in %s".formatted(manifest.triples().get(graph.name()), layout.triples(graph)))));
+        rows.add(List.of("State", "%,d entities in %s".formatted(manifest.entities(), layout.savepoint())));
+        rows.add(List.of(
+                "Start",
+                manifest.start().equals(Instant.EPOCH)
+                        ? "at the first event, which must not have expired: the input has no date, and --dumped was not given"
+                        : "at the events written from " + manifest.start() + " on"));
+        rows.add(List.of(
+                "Next",
+                (manifest.triples().isEmpty() ? "" : "load the triples into each store, and ") + "run tidemark update"
+                        + (out == null ? "" : " with bootstrap.dir set to " + out)));
+        return Table.of(rows).replace("file://", "");
+    }
+}

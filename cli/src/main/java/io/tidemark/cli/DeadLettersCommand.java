@@ -1,0 +1,46 @@
+package io.tidemark.cli;
+
+import io.tidemark.config.Settings;
+import io.tidemark.config.SettingsException;
+import io.tidemark.kafka.Failures;
+import io.tidemark.kafka.Kafka;
+import io.tidemark.kafka.LogReader;
+import io.tidemark.model.Channel;
+import io.tidemark.model.Json;
+import io.tidemark.updater.SettingsOptions;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "dead-letters",
+        description = "Shows the newest records that could not be read or applied, with their reasons.")
+final class DeadLettersCommand implements Runnable {
+    @Mixin
+    private SettingsOptions settings;
+
+    @Mixin
+    private Output output;
+
+    @Option(names = "--limit", paramLabel = "N", description = "How many. Default: 20.")
+    private int limit = 20;
+
+    @Override
+    public void run() {
+        if (limit < 1 || limit > Failures.MAX) {
+            throw new SettingsException("--limit must be from 1 to " + Failures.MAX);
+        }
+        Settings loaded = settings.load();
+        try (LogReader reader = new LogReader(new Kafka(loaded.kafka()))) {
+            List<Failures.Failure> newest = Failures.newest(reader, loaded, Channel.DEAD_LETTER, limit);
+            output.print(
+                    newest,
+                    newest.isEmpty()
+                            ? "No dead letters."
+                            : Table.of(newest.stream()
+                                    .map(each -> List.of(Json.time(each.time()), each.reason()))
+                                    .toList()));
+        }
+    }
+}

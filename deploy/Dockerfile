@@ -1,0 +1,16 @@
+# From the repository's root: docker build -f deploy/Dockerfile -t tidemark:0.1.0-SNAPSHOT .
+FROM eclipse-temurin:17-jdk AS build
+WORKDIR /source
+COPY . .
+RUN ./mvnw --batch-mode --no-transfer-progress -Dmaven.test.skip=true --projects cli --also-make package \
+ && mkdir /opt/tidemark \
+ && tar -xzf cli/target/tidemark-*.tar.gz -C /opt/tidemark --strip-components=1
+
+FROM flink:2.2.1-java17
+COPY --from=build /opt/tidemark /opt/tidemark
+# The image's entry point would link the plugin at start, which a read-only file system forbids.
+RUN mkdir /opt/flink/plugins/s3-fs-presto \
+ && ln -s /opt/flink/opt/flink-s3-fs-presto-*.jar /opt/flink/plugins/s3-fs-presto/ \
+ && ln -s /opt/tidemark/bin/tidemark /usr/local/bin/tidemark \
+ && install -d -o flink -g flink /var/lib/tidemark
+USER 9999:9999

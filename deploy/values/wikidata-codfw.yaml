@@ -1,0 +1,15 @@
+# Wikidata in the data centre codfw. Use it after wikidata.yaml: helm install -f wikidata.yaml -f wikidata-codfw.yaml
+settings:
+  name: wikidata-codfw
+  kafka:
+    bootstrap-servers: [kafka-1.codfw.example:9093, kafka-2.codfw.example:9093]
+  topics:
+    prefix: codfw.rdf-streaming-updater.
+  checkpoints:
+    s3: {endpoint: "https://s3.codfw.example"}
+
+stores:
+  wdqs-1:
+    settings: {sparql.query-url: "http://wdqs-1.codfw.example:9999/bigdata/namespace/wdq/sparql"}
+  wdqs-2:
+    settings: {sparql.query-url: "http://wdqs-2.codfw.example:9999/bigdata/namespace/wdq/sparql"}

@@ -1,0 +1,125 @@
+package io.tidemark.doctor;
+
+import io.tidemark.config.CheckpointSettings;
+import io.tidemark.config.Durations;
+import io.tidemark.config.Settings;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.report.Progress;
+import io.tidemark.updater.CheckpointStore;
+import io.tidemark.updater.bootstrap.Layout;
+import io.tidemark.updater.bootstrap.Manifest;
+import io.tidemark.updater.embedded.S3Plugins;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+
+/** The checkpoint store, and what it holds. */
+record StateChecks(Settings settings) {
+    /** About as large as a checkpoint's files. */
+    private static final int PROBE_BYTES = 1 << 20;
+
+    /** A server that takes this share of the timeout when idle has little to spare under load. */
+    private static final int HEADROOM = 5;
+
+    Check roundTrip() {
+        CheckpointSettings.S3 s3 = settings.checkpoints().s3();
+        String place = settings.checkpoints().location().substring("s3://".length());
+        String bucket = place.substring(0, place.indexOf('/'));
+        String key = place.substring(bucket.length() + 1) + "/doctor-" + UUID.randomUUID();
+        byte[] probe = new byte[PROBE_BYTES];
+        ThreadLocalRandom.current().nextBytes(probe);
+        try (S3Client client = S3Clients.of(s3)) {
+            // Also takes the cost of loading the SDK and connecting.
+            client.listObjectsV2(list -> list.bucket(bucket).prefix(key));
+            Instant start = Instant.now();
+            client.putObject(put -> put.bucket(bucket).key(key), RequestBody.fromBytes(probe));
+            Duration writing = Duration.between(start, Instant.now());
+            byte[] back;
+            Duration reading;
+            try {
+                back = client.getObjectAsBytes(get -> get.bucket(bucket).key(key))
+                        .asByteArray();
+                reading = Duration.between(start, Instant.now()).minus(writing);
+            } finally {
+                client.deleteObject(delete -> delete.bucket(bucket).key(key));
+            }
+            return Check.ok(
+                            "s3",
+                            "wrote 1 MB in " + Durations.brief(writing) + " and read it in " + Durations.brief(reading)
+                                    + "; the socket timeout is " + Durations.brief(s3.socketTimeout()))
+                    .failIf(
+                            !Arrays.equals(probe, back),
+                            "What came back differs: do not keep checkpoints on this server.")
+                    .warnIf(
+                            Collections.max(List.of(writing, reading))
+                                            .multipliedBy(HEADROOM)
+                                            .compareTo(s3.socketTimeout())
+                                    > 0,
+                            "That leaves little to spare: raise checkpoints.s3.socket-timeout.");
+        } catch (SdkException e) {
+            throw new TidemarkException(
+                    "Cannot use s3://" + place + ": " + TidemarkException.reason(e)
+                            + ". Check checkpoints.dir and checkpoints.s3.",
+                    e);
+        }
+    }
+
+    Check folder() {
+        Path folder = Path.of(settings.checkpoints().location().substring("file://".length()));
+        Path existing = Stream.iterate(folder, Path::getParent)
+                .filter(Files::exists)
+                .findFirst()
+                .orElseThrow();
+        return Check.ok("folder", folder + " has " + (existing.toFile().getUsableSpace() >> 20) + " MB free")
+                .failIf(
+                        !Files.isDirectory(existing) || !Files.isWritable(existing),
+                        existing + " is no folder that can be written: correct checkpoints.dir.");
+    }
+
+    Check newest(Optional<Progress> marker) {
+        S3Plugins.installIfNeeded(settings, List.of());
+        CheckpointStore.Saved newest =
+                new CheckpointStore(settings.checkpoints()).newest().orElse(null);
+        if (newest == null && marker.isPresent()) {
+            // A running job may have replaced its checkpoint between the listing and the reading.
+            newest = new CheckpointStore(settings.checkpoints()).newest().orElse(null);
+        }
+        if (newest != null) {
+            Duration age = Duration.between(newest.written(), Instant.now());
+            return Check.ok(
+                            "checkpoint",
+                            newest.path() + " is " + Durations.brief(age.isNegative() ? Duration.ZERO : age) + " old")
+                    .warnIf(
+                            age.compareTo(settings.checkpoints()
+                                            .interval()
+                                            .plus(settings.checkpoints().timeout()))
+                                    > 0,
+                            "The updater is down, or its checkpoints fail: see 'Checkpoints fail' in the runbook.");
+        }
+        if (marker.isPresent()) {
+            return Check.ok("checkpoint", "there is none, although the updater has run")
+                    .failIf(true, "Correct checkpoints.dir, or see 'The job refuses to start' in the runbook.");
+        }
+        Optional<Manifest> bootstrap = Manifest.read(Layout.of(settings));
+        return Check.ok(
+                        "checkpoint",
+                        "none yet; the job will start from "
+                                + bootstrap
+                                        .map(found -> "a bootstrap of " + found.entities() + " entities")
+                                        .orElse("nothing"))
+                .warnIf(
+                        bootstrap.isEmpty() && settings.bootstrap().dir() != null,
+                        "It needs what bootstrap.dir names: run tidemark bootstrap.");
+    }
+}

@@ -1,0 +1,241 @@
+package io.tidemark.deployment;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import io.tidemark.cli.Tidemark;
+import io.tidemark.config.Settings;
+import io.tidemark.config.SettingsLoader;
+import io.tidemark.config.SettingsReference;
+import io.tidemark.kafka.Topics;
+import io.tidemark.model.Channel;
+import io.tidemark.model.Json;
+import io.tidemark.updater.FlinkOptions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The chart, rendered by the real Helm. */
+class ChartIT {
+    private static final String SMALL = "--values=deploy/values/small-wikibase.yaml";
+    private static final String WIKIDATA = "--values=deploy/values/wikidata.yaml,deploy/values/wikidata-";
+    private static final Map<String, Release> RENDERED = new HashMap<>();
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void needHelm() {
+        Program.assumeInstalled("helm");
+    }
+
+    static List<String> examples() {
+        return List.of(SMALL, WIKIDATA + "eqiad.yaml", WIKIDATA + "codfw.yaml");
+    }
+
+    private static Release example(String values) {
+        return RENDERED.computeIfAbsent(values, unused -> Release.render("wiki", values));
+    }
+
+    @ParameterizedTest
+    @MethodSource("examples")
+    void lintsAndGivesEachCommandSettingsAndArgumentsThatItTakes(String values) throws IOException {
+        Release.helm("lint", "--strict", Release.CHART, values).succeeded();
+        Release release = example(values);
+        release.mount(folder);
+        List<JsonNode> commands =
+                containers(release).filter(container -> container.has("args")).toList();
+        assertThat(commands).hasSizeGreaterThan(3);
+        for (JsonNode container : commands) {
+            List<String> arguments = Release.arguments(container, folder);
+            Tidemark.commandLine().parseArgs(arguments.toArray(String[]::new));
+            Settings settings = SettingsLoader.load(
+                    Path.of(arguments.get(arguments.size() - 1)),
+                    List.of(),
+                    Release.environment(container, key -> "secret"));
+            Map<String, String> flink = Release.YAML.convertValue(
+                    release.one("FlinkDeployment").at("/spec/flinkConfiguration"),
+                    new com.fasterxml.jackson.core.type.TypeReference<>() {});
+            assertThat(flink)
+                    .containsAllEntriesOf(
+                            FlinkOptions.ofS3(settings.checkpoints().s3()))
+                    .containsEntry(
+                            "execution.checkpointing.dir",
+                            settings.checkpoints().location());
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("examples")
+    void everyPodIsUnprivilegedAndEveryLastingOneProbed(String values) {
+        Release release = example(values);
+        assertThat(release.resources().stream().flatMap(resource -> resource.findParents("containers").stream()))
+                .isNotEmpty()
+                .allMatch(pod -> pod.at("/securityContext/runAsNonRoot").asBoolean());
+        assertThat(containers(release)).allSatisfy(container -> {
+            assertThat(container.at("/securityContext/readOnlyRootFilesystem").asBoolean())
+                    .isTrue();
+            assertThat(container.has("livenessProbe")).isEqualTo(container.has("ports"));
+            assertThat(container.at("/resources/limits").has("memory")).isEqualTo(container.has("image"));
+        });
+        assertThat(release.component("apply").toString())
+                .as("a consumer has no business in S3")
+                .doesNotContain("AWS_");
+    }
+
+    @ParameterizedTest
+    @MethodSource("examples")
+    @EnabledIfSystemProperty(named = "tidemark.conformance", matches = ".+")
+    void theFlinkDeploymentFitsTheOperatorsSchema(String values) throws IOException {
+        JsonNode definition;
+        try (InputStream in = new GZIPInputStream(Files.newInputStream(
+                Path.of(System.getProperty("tidemark.conformance"), "schemas/flinkdeployments-crd.yaml.gz")))) {
+            definition = Release.YAML.readTree(in).at("/spec/versions/0/schema/openAPIV3Schema/properties/spec");
+        }
+        // Kubernetes would silently drop a field that it does not know.
+        closeObjects(definition);
+        Schema schema =
+                SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7).getSchema(definition);
+        ObjectNode spec = example(values).one("FlinkDeployment").path("spec").deepCopy();
+        assertThat(schema.validate(spec)).isEmpty();
+        assertThat(spec.at("/job/upgradeMode").asText()).isEqualTo("last-state");
+        spec.withObject("/podTemplate/spec").put("volume", 1);
+        assertThat(schema.validate(spec)).hasSize(1);
+    }
+
+    @Test
+    void consumersWaitForTheirBulkLoad() {
+        Release release = Release.render(
+                "wiki", WIKIDATA + "eqiad.yaml", "--set=stores.wdqs-1.loaded=true,stores.wdqs-1.verify=false");
+        assertThat(release.all("Deployment")
+                        .map(each -> each.at("/metadata/name").asText() + " " + each.at("/spec/replicas")))
+                .containsExactlyInAnyOrder("wiki-apply-wdqs-1 1", "wiki-apply-wdqs-2 0", "wiki-verify-wdqs-2 0");
+        assertThat(release.one("CronJob").at("/spec/concurrencyPolicy").asText())
+                .isEqualTo("Forbid");
+        assertThat(release.one("NetworkPolicy").at("/spec/ingress").valueStream())
+                .allMatch(rule -> !rule.path("from").isEmpty());
+    }
+
+    @Test
+    void twoReleasesWithTheSameValuesShareNoTopicTransactionOrFolder() throws IOException {
+        Set<String> names = new HashSet<>();
+        for (Release release : List.of(
+                example(SMALL), Release.render("other", SMALL), Release.render("wiki", SMALL, "--namespace=staging"))) {
+            release.mount(folder);
+            Settings settings = SettingsLoader.load(folder.resolve("tidemark.yaml"), List.of());
+            List<String> own = new ArrayList<>(
+                    Topics.of(settings, EnumSet.allOf(Channel.class)).keySet());
+            own.addAll(List.of(settings.name(), settings.checkpoints().location()));
+            release.resources().stream()
+                    .map(resource -> resource.path("kind") + " " + resource.at("/metadata/namespace")
+                            + resource.at("/metadata/name"))
+                    .forEach(own::add);
+            assertThat(own).allMatch(names::add);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            settings.kafka.transaction-timeout=110s | at least twice kafka.transaction-timeout
+            settings.checkpoints.s3.socket-timeout=5s | at least 10s
+            settings.checkpoints.s3.socket-timeout=3min | must be below checkpoints.timeout
+            settings.checkpoints.interval=5 | checkpoints.interval must be a whole number of ms
+            settings.checkpoints.dir=/data | must be s3://
+            settings.updater.parallelism=11 | must not exceed wiki.max-connections
+            settings.wiki.ur=x | there is no setting wiki.ur
+            stores.fuseki.settings.sparql.token=hunter2 | stores.fuseki.settings: sparql.token would end up in a ConfigMap
+            settings.kafka.sasl.username=me | goes with kafka.sasl.password under secrets
+            stores.twin.settings.sparql.query-url=http://fuseki:3030/wiki/update | would write the same graph
+            updater.flinkConfiguration.execution.checkpointing.unaligned.enabled=true | exactly-once delivery rests on it
+            reconciler.every= | set settings.metrics.push-url, or reconciler.every
+            image.tag=latest | /image/tag
+            updater.taskManager.memory=512m | /updater/taskManager/memory
+            store.main.loaded=true | 'store' not allowed
+            """)
+    void refusesWhatIsUnsafeOrMistyped(String assignment, String message) {
+        Program helm = Release.helm("template", "wiki", Release.CHART, SMALL, "--set", assignment);
+        assertThat(helm.status()).isNotZero();
+        assertThat(helm.output()).contains(message).doesNotContain("hunter2");
+    }
+
+    @Test
+    void theChartKnowsEverySetting() {
+        assertThat(Path.of(Release.CHART, "files/settings.yaml")).hasContent(SettingsReference.yaml());
+    }
+
+    @Test
+    void eachAlertFiresOnItsCauseAloneAndLinksToItsSection() throws IOException {
+        Program.assumeInstalled("promtool");
+        Release release = example(SMALL);
+        Release.YAML.writeValue(
+                folder.resolve("rules.yaml").toFile(),
+                release.one("PrometheusRule").path("spec"));
+        Path cases = Files.copy(Path.of(Release.CHART, "tests/alerts.yaml"), folder.resolve("cases.yaml"));
+        Program.run(new ProcessBuilder("promtool", "test", "rules", cases.toString()))
+                .succeeded();
+        String tested = Files.readString(cases);
+        List<String> sections = Files.readAllLines(Path.of("docs/runbook.md")).stream()
+                .filter(line -> line.startsWith("## "))
+                .map(line -> "docs/runbook.md#"
+                        + line.substring(3).toLowerCase(Locale.ROOT).replace(' ', '-'))
+                .toList();
+        assertThat(release.alerts()).hasSizeGreaterThan(10).allSatisfy(alert -> {
+            assertThat(tested).contains("alertname=\"" + alert.path("alert").asText() + "\"");
+            assertThat(sections).contains(alert.at("/annotations/runbook_url").asText());
+        });
+
+        ArrayNode records = Json.object().arrayNode();
+        release.queries()
+                .forEach(query -> records.addObject()
+                        .put("record", "query_" + records.size())
+                        .put("expr", query));
+        Release.YAML.writeValue(
+                folder.resolve("queries.yaml").toFile(),
+                Map.of("groups", List.of(Map.of("name", "all", "rules", records))));
+        Program.run(new ProcessBuilder(
+                        "promtool",
+                        "check",
+                        "rules",
+                        folder.resolve("queries.yaml").toString()))
+                .succeeded();
+    }
+
+    private static Stream<JsonNode> containers(Release release) {
+        return release.resources().stream()
+                .flatMap(resource -> Stream.concat(
+                        resource.findValues("containers").stream(), resource.findValues("initContainers").stream()))
+                .flatMap(JsonNode::valueStream);
+    }
+
+    private static void closeObjects(JsonNode schema) {
+        if (schema.has("properties")) {
+            ((ObjectNode) schema).put("additionalProperties", false);
+            schema.path("properties").forEach(ChartIT::closeObjects);
+        } else if (schema.has("items")) {
+            closeObjects(schema.path("items"));
+        }
+    }
+}

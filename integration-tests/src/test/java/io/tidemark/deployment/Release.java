@@ -1,0 +1,112 @@
+package io.tidemark.deployment;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What the real Helm makes of the chart. */
+record Release(List<JsonNode> resources) {
+    static final String CHART = "charts/tidemark";
+    static final YAMLMapper YAML = new YAMLMapper();
+
+    static Program helm(String... arguments) {
+        return Program.run(new ProcessBuilder(
+                Stream.concat(Stream.of("helm"), Arrays.stream(arguments)).toList()));
+    }
+
+    static Release render(String name, String... arguments) {
+        String text = helm(Stream.concat(Stream.of("template", name, CHART), Arrays.stream(arguments))
+                        .toArray(String[]::new))
+                .succeeded();
+        try {
+            return new Release(YAML.readerFor(JsonNode.class)
+                    .with(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+                    .<JsonNode>readValues(text)
+                    .readAll());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    Stream<JsonNode> all(String kind) {
+        return resources.stream()
+                .filter(resource -> resource.path("kind").asText().equals(kind));
+    }
+
+    JsonNode one(String kind) {
+        return all(kind).findFirst().orElseThrow();
+    }
+
+    JsonNode component(String name) {
+        return resources.stream()
+                .filter(resource -> resource.at("/metadata/labels/app.kubernetes.io~1component")
+                                .asText()
+                                .equals(name)
+                        && resource.has(name.equals("dashboard") ? "data" : "spec"))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** The files that pods find in /etc/tidemark. */
+    JsonNode files() {
+        return all("ConfigMap")
+                .filter(map -> map.path("data").has("tidemark.yaml"))
+                .findFirst()
+                .orElseThrow()
+                .path("data");
+    }
+
+    /** Writes those files to a folder, as if it were mounted in place of /etc/tidemark. */
+    void mount(Path folder) throws IOException {
+        for (Map.Entry<String, JsonNode> file : files().properties()) {
+            Files.writeString(
+                    folder.resolve(file.getKey()),
+                    file.getValue().asText().replace("/etc/tidemark", folder.toString()));
+        }
+    }
+
+    /** A container's variables, with each Secret's key standing for the value that {@code secrets} gives it. */
+    static Map<String, String> environment(JsonNode container, UnaryOperator<String> secrets) {
+        return container
+                .path("env")
+                .valueStream()
+                .collect(Collectors.toMap(
+                        variable -> variable.path("name").asText(),
+                        variable -> variable.has("value")
+                                ? variable.path("value").asText()
+                                : secrets.apply(variable.at("/valueFrom/secretKeyRef/key")
+                                        .asText())));
+    }
+
+    static List<String> arguments(JsonNode holder, Path mounted) {
+        return holder.path("args")
+                .valueStream()
+                .map(word -> word.asText().replace("/etc/tidemark", mounted.toString()))
+                .toList();
+    }
+
+    List<JsonNode> alerts() {
+        return one("PrometheusRule").at("/spec/groups/0/rules").valueStream().toList();
+    }
+
+    /** The queries of the alerts and of the dashboard. */
+    List<String> queries() throws IOException {
+        JsonNode dashboard = new ObjectMapper()
+                .readTree(component("dashboard").path("data").elements().next().asText());
+        return Stream.concat(
+                        alerts().stream().map(alert -> alert.path("expr").asText()),
+                        dashboard.findValuesAsText("expr").stream())
+                .toList();
+    }
+}

@@ -1,0 +1,85 @@
+package io.tidemark.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.doctor.Doctor;
+import io.tidemark.kafka.Topics;
+import io.tidemark.sandbox.wiki.WikiServer;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.junit.jupiter.api.Test;
+
+class DoctorIT extends OnStage {
+
+    @Test
+    void findsAWorkingDeploymentWellAndItsLostCheckpointsNot() throws Exception {
+        stage.send(create("Q1"));
+        update();
+        apply();
+        assertThat(examine())
+                .allMatch(line -> line.startsWith("ok "))
+                .anyMatch(line -> line.matches("ok s3: wrote 1 MB in .* the socket timeout is 30 s.*"))
+                .anyMatch(line -> line.matches("ok checkpoint: s3://.*/chk-\\d+ is .* old.*"))
+                .anyMatch(line -> line.startsWith("ok entity data: Q1"))
+                .anyMatch(line -> line.startsWith("ok position: at offset"));
+        assertThat(examine("checkpoints.dir=s3://tidemark/elsewhere"))
+                .anyMatch(line -> line.startsWith("failed checkpoint: there is none"));
+    }
+
+    @Test
+    void namesEachFaultWithItsMendAndGoesOn() throws Exception {
+        String prefix = stage.settings().name() + ".odd.";
+        try (Admin admin = stage.installation().kafka().admin()) {
+            Topics.create(
+                    stage.installation().kafka(),
+                    admin,
+                    List.of(
+                            new NewTopic(prefix + "progress", 1, (short) 1),
+                            new NewTopic(prefix + "mutation", 1, (short) 1)
+                                    .configs(Map.of("cleanup.policy", "compact")),
+                            new NewTopic(prefix + "receipt", 1, (short) 1).configs(Map.of("retention.ms", "3600000"))));
+        }
+        stage.wiki().intercept((request, normal) -> {
+            WikiServer.Reply reply = normal.get();
+            String ahead = "\"curtimestamp\":\"" + Instant.now().plusSeconds(60) + "\"";
+            return new WikiServer.Reply(
+                    reply.status(),
+                    reply.headers(),
+                    new String(reply.body(), UTF_8)
+                            .replaceFirst("\"curtimestamp\":\"[^\"]+\"", ahead)
+                            .getBytes(UTF_8));
+        });
+        List<String> lines = examine(
+                "topics.prefix=" + prefix,
+                "topics.input=absent",
+                "kafka.transaction-timeout=1h",
+                "checkpoints.s3.secret-key=guess-1234",
+                "sparql.update-url=");
+        assertThat(String.join("\n", lines))
+                .containsPattern("warning settings: .* -> .*kafka.transaction-timeout")
+                .containsPattern("failed clock: \\d+ s behind the wiki's.* -> Synchronise")
+                .containsPattern("failed transactions: may last 15 min.* -> Lower")
+                .containsPattern("failed input topic: absent does not exist -> Create it")
+                .containsPattern("failed topic: .*mutation .* -> .*cleanup.policy=delete")
+                .containsPattern("failed topic: .*progress .* -> .*cleanup.policy=compact")
+                .containsPattern("warning topic: .*receipt keeps 60 min -> .*retention.ms")
+                .containsPattern("failed s3: .* -> Check checkpoints.dir and checkpoints.s3")
+                .containsPattern("failed store: .* -> Check sparql.update-url")
+                .doesNotContain("guess-1234");
+    }
+
+    private List<String> examine(String... overrides) {
+        List<String> lines = new ArrayList<>();
+        new Doctor(
+                        stage.settings(overrides),
+                        check -> lines.add(
+                                check.status() + " " + check.name() + ": " + check.found() + " -> " + check.mend()))
+                .run();
+        return lines;
+    }
+}

@@ -1,0 +1,158 @@
+package io.tidemark.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tidemark.config.Settings;
+import io.tidemark.model.Channel;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.Json;
+import io.tidemark.model.mutation.Operation;
+import io.tidemark.rdf.Delta;
+import io.tidemark.rdf.Triple;
+import io.tidemark.rdf.Turtle;
+import io.tidemark.sandbox.wiki.Entity;
+import io.tidemark.sandbox.wiki.SimulatedWiki;
+import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.sandbox.wiki.WikiServer;
+import io.tidemark.store.sparql.StoredForm;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A real Wikibase's history through Kafka, Flink, the reconciler and Fuseki. */
+@EnabledIfSystemProperty(named = "tidemark.conformance", matches = ".+")
+@ExtendWith(SharedSandbox.class)
+class HistoryConformanceIT {
+    private static final Path HISTORY = Path.of(System.getProperty("tidemark.conformance", ""), "history");
+
+    @Test
+    void inOrderAgainstTheWikiAsItThenWas(Sandbox sandbox) throws Exception {
+        RecordedWiki wiki = new RecordedWiki(HISTORY);
+        List<String> events = Files.readAllLines(HISTORY.resolve("page_change.jsonl"));
+        try (Stage stage = SharedSandbox.stage(sandbox, wiki);
+                Pipeline pipeline = Pipeline.start(stage.settings())) {
+            Set<String> served = ConcurrentHashMap.newKeySet();
+            stage.wiki().intercept((request, normal) -> {
+                WikiServer.Reply reply = normal.get();
+                served.add(request.getRequestURI().getQuery().replace("flavor=dump&revision=", ""));
+                return reply;
+            });
+            for (int i = 0; i < events.size(); i++) {
+                Json step = wiki.advance(i);
+                stage.sendRecords(List.of(stage.input(events.get(i).getBytes(UTF_8))));
+                if (Set.of("create", "edit").contains(step.text("kind"))) {
+                    await().pollInterval(Duration.ofMillis(2))
+                            .until(() -> served.contains(Long.toString(step.count("rev_id"))));
+                }
+                if (i % 20 == 0) {
+                    pipeline.step();
+                }
+            }
+            pipeline.settle();
+            assertFinalStore(stage, pipeline);
+            assertThat(new Audit(stage).brokenLinks()).isEmpty();
+            Audit audit = new Audit(stage);
+            assertThat(audit.lateEventIds()).isEmpty();
+            assertThat(audit.mutations().stream().filter(mutation -> mutation.operation() == Operation.DIFF))
+                    .hasSizeGreaterThan(250);
+            assertThat(new Schemas().validateAll(stage))
+                    .contains(Channel.MUTATION, Channel.INCONSISTENCY, Channel.RECONCILE, Channel.RECEIPT);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2})
+    void shuffledAndDuplicatedAgainstTheWikiAsItEnded(long seed, Sandbox sandbox) throws Exception {
+        RecordedWiki wiki = new RecordedWiki(HISTORY);
+        wiki.end();
+        List<String> events = new ArrayList<>(Files.readAllLines(HISTORY.resolve("page_change.jsonl")));
+        events.addAll(List.copyOf(events));
+        Collections.shuffle(events, new Random(seed));
+        try (Stage stage = SharedSandbox.stage(sandbox, wiki, "updater.parallelism=" + seed);
+                Pipeline pipeline = Pipeline.start(stage.settings())) {
+            for (int from = 0; from < events.size(); from += 85) {
+                stage.sendRecords(events.subList(from, from + 85).stream()
+                        .map(event -> stage.input(event.getBytes(UTF_8)))
+                        .toList());
+                pipeline.updater().drain();
+                pipeline.step();
+            }
+            pipeline.settle();
+            assertFinalStore(stage, pipeline);
+            assertThat(new Audit(stage).brokenLinks()).isEmpty();
+            assertThat(new Schemas().validateAll(stage)).contains(Channel.LATE, Channel.REPAIR_QUEUE, Channel.PROGRESS);
+        }
+    }
+
+    @Test
+    void fromTheDumpAtHalfTimeAndThenAllEvents(Sandbox sandbox) throws Exception {
+        RecordedWiki wiki = new RecordedWiki(HISTORY);
+        wiki.end();
+        try (Stage stage = SharedSandbox.stage(sandbox, wiki)) {
+            // The recording's clock is not this machine's.
+            Settings settings = stage.settings("updater.start=2020-01-01");
+            Bootstraps.run(settings, false, HISTORY.resolve("mid/dump.ttl"));
+            Bootstraps.load(settings);
+            stage.sendRecords(Files.readAllLines(HISTORY.resolve("page_change.jsonl")).stream()
+                    .map(event -> stage.input(event.getBytes(UTF_8)))
+                    .toList());
+            try (Pipeline pipeline = Pipeline.start(settings)) {
+                pipeline.settle();
+                assertFinalStore(stage, pipeline);
+            }
+            assertThat(new Audit(stage).mutations())
+                    .filteredOn(mutation -> mutation.entity().toString().equals("P1"))
+                    .noneMatch(mutation -> mutation.operation() == Operation.IMPORT);
+        }
+    }
+
+    @Test
+    void failuresAndDeadLettersFollowTheirSchemasToo(Sandbox sandbox) throws Exception {
+        SimulatedWiki wiki = new SimulatedWiki();
+        Entity entity = Entity.empty(EntityId.parse("Q1"));
+        WikiEvent created = wiki.save(entity);
+        wiki.delete(entity.id(), true);
+        try (Stage stage = SharedSandbox.stage(sandbox, wiki);
+                Pipeline pipeline = Pipeline.start(stage.settings())) {
+            stage.send(created);
+            stage.sendRecords(List.of(stage.input(new byte[] {(byte) 0xFF, 0}), stage.input(null)));
+            pipeline.settle();
+            assertThat(new Schemas().validateAll(stage)).contains(Channel.FETCH_FAILURE, Channel.DEAD_LETTER);
+            ObjectNode spoiled = (ObjectNode) new ObjectMapper()
+                    .readTree(stage.records(Channel.MUTATION).get(0).value());
+            assertThat(new Schemas().problems(spoiled.put("dt", "today").put("extra", 1)))
+                    .hasSize(2);
+        }
+    }
+
+    private static void assertFinalStore(Stage stage, Pipeline pipeline) throws IOException {
+        List<Triple> expected;
+        try (InputStream in =
+                new GZIPInputStream(Files.newInputStream(HISTORY.resolve("expected/final-store.nt.gz")))) {
+            expected = Turtle.parse(new String(in.readAllBytes(), UTF_8)).triples();
+        }
+        assertThat(StoredForm.compare(stage.storedTriples(), expected)).isEqualTo(new Delta(Set.of(), Set.of()));
+        assertThat(stage.store().all())
+                .as("the wiki's triples, the position and the lag triple")
+                .hasSize(expected.size() + 2);
+        assertThat(pipeline.repairs().leftInAll()).isZero();
+    }
+}

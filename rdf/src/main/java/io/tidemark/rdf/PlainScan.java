@@ -1,0 +1,205 @@
+package io.tidemark.rdf;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+
+/**
+ * Where the triples of a Turtle document are, found without parsing.
+ *
+ * <p>Only the plain Turtle that Wikibase writes is understood: prefixes first, then IRIs, simple prefixed names,
+ * labelled blank nodes and one-line strings. Anything else has no scan, and is left to Jena.
+ */
+final class PlainScan {
+    static final int SUBJECT = 0;
+    static final int PREDICATE = 1;
+    static final int OBJECT = 2;
+
+    private static final byte[] PREFIX = "@prefix ".getBytes(UTF_8);
+    private static final boolean[] NAME =
+            characters(c -> c < 128 && (Character.isLetterOrDigit(c) || c == '_' || c == '-'));
+    private static final boolean[] IRI = characters(Terms::isIriCharacter);
+    private static final int TYPE = "type".hashCode();
+
+    /** Per term: its start, its end and its hash. */
+    private static final int TERM = 3;
+
+    private static final int TRIPLE = 3 * TERM;
+
+    private final byte[] text;
+    private int[] terms;
+    private int count;
+    private int headerLength;
+    private int at;
+    private int hash;
+
+    private PlainScan(byte[] text) {
+        this.text = text;
+        this.terms = new int[(text.length / 40 + 16) * TRIPLE];
+    }
+
+    static Optional<PlainScan> of(byte[] text) {
+        PlainScan scan = new PlainScan(text);
+        return scan.scan() ? Optional.of(scan) : Optional.empty();
+    }
+
+    byte[] text() {
+        return text;
+    }
+
+    /** The prefix declarations. */
+    ByteBuffer header() {
+        return ByteBuffer.wrap(text, 0, headerLength);
+    }
+
+    int count() {
+        return count;
+    }
+
+    int start(int triple, int term) {
+        return terms[triple * TRIPLE + term * TERM];
+    }
+
+    int end(int triple, int term) {
+        return terms[triple * TRIPLE + term * TERM + 1];
+    }
+
+    /** A hash of what no spelling and no munging rule can change: a name's last segment, or a literal's language. */
+    int hash(int triple, int term) {
+        return terms[triple * TRIPLE + term * TERM + 2];
+    }
+
+    private boolean scan() {
+        while (Arrays.equals(text, at, Math.min(at + PREFIX.length, text.length), PREFIX, 0, PREFIX.length)) {
+            while (at < text.length && text[at] != '\n') {
+                at++;
+            }
+            skipSpace();
+        }
+        headerLength = at;
+        int[] triple = new int[TRIPLE];
+        int separator = '.';
+        while (at < text.length) {
+            if (separator == '.' && !(term(triple, SUBJECT) && skipSpace())) {
+                return false;
+            }
+            if (separator != ',' && !(term(triple, PREDICATE) && skipSpace())) {
+                return false;
+            }
+            if (!term(triple, OBJECT)) {
+                return false;
+            }
+            add(triple);
+            skipSpace();
+            separator = peek();
+            at++;
+            if ((separator != '.' && separator != ';' && separator != ',') || (!skipSpace() && at < text.length)) {
+                return false;
+            }
+        }
+        return separator == '.';
+    }
+
+    private void add(int[] triple) {
+        if (count * TRIPLE == terms.length) {
+            terms = Arrays.copyOf(terms, terms.length * 2);
+        }
+        System.arraycopy(triple, 0, terms, count++ * TRIPLE, TRIPLE);
+    }
+
+    private boolean term(int[] triple, int term) {
+        triple[term * TERM] = at;
+        boolean understood = peek() == '"' ? literal() : name();
+        triple[term * TERM + 1] = at;
+        triple[term * TERM + 2] = hash;
+        return understood;
+    }
+
+    private boolean name() {
+        int start = at;
+        if (peek() == '<') {
+            at = skip(IRI, at + 1);
+            int segment = at;
+            while (NAME[text[segment - 1] & 0xFF]) {
+                segment--;
+            }
+            // An IRI that does not end in a simple name has no other spelling here, so all of it can count.
+            boolean hasShortForm = segment < at && (text[segment - 1] == '/' || text[segment - 1] == '#');
+            hash = hashOf(hasShortForm ? segment : start, at);
+            return take('>');
+        }
+        at = skip(NAME, at);
+        if (!take(':')) {
+            hash = TYPE;
+            return at == start + 1 && text[start] == 'a';
+        }
+        int local = at;
+        at = skip(NAME, at);
+        hash = hashOf(local, at);
+        return at > local;
+    }
+
+    private boolean literal() {
+        int i = at + 1;
+        while (i < text.length && text[i] != '"' && text[i] != '\n') {
+            i += text[i] == '\\' ? 2 : 1;
+        }
+        at = i;
+        if (!take('"') || (take('^') && !(take('^') && name()))) {
+            return false;
+        }
+        hash = 0;
+        if (take('@')) {
+            for (int end = skip(NAME, at); at < end; at++) {
+                hash = 31 * hash + Character.toLowerCase(text[at]);
+            }
+        }
+        return true;
+    }
+
+    /** The same as {@link String#hashCode} for ASCII. */
+    private int hashOf(int from, int to) {
+        int sum = 0;
+        for (int i = from; i < to; i++) {
+            sum = 31 * sum + text[i];
+        }
+        return sum;
+    }
+
+    private int skip(boolean[] characters, int from) {
+        int i = from;
+        while (i < text.length && characters[text[i] & 0xFF]) {
+            i++;
+        }
+        return i;
+    }
+
+    private boolean skipSpace() {
+        int start = at;
+        for (int c = peek(); c == ' ' || c == '\n' || c == '\t' || c == '\r'; c = peek()) {
+            at++;
+        }
+        return at > start;
+    }
+
+    private boolean take(char expected) {
+        boolean found = peek() == expected;
+        at += found ? 1 : 0;
+        return found;
+    }
+
+    private int peek() {
+        return at < text.length ? text[at] : -1;
+    }
+
+    private static boolean[] characters(IntPredicate allowed) {
+        boolean[] table = new boolean[256];
+        for (int c = 0; c < table.length; c++) {
+            table[c] = allowed.test(c);
+        }
+        return table;
+    }
+}

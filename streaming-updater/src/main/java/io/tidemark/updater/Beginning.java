@@ -1,0 +1,103 @@
+package io.tidemark.updater;
+
+import io.tidemark.config.Settings;
+import io.tidemark.config.UpdaterSettings;
+import io.tidemark.kafka.Installation;
+import io.tidemark.kafka.LogReader;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.report.Progress;
+import io.tidemark.updater.bootstrap.Layout;
+import io.tidemark.updater.bootstrap.Manifest;
+import io.tidemark.updater.outbox.Refusals;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.flink.core.execution.RecoveryClaimMode;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What a job starts from, found without any path being given: the newest checkpoint, or else the bootstrap.
+ *
+ * @param start where in the input a source without state begins; null for the oldest
+ */
+public record Beginning(
+        SavepointRestoreSettings state, @Nullable Instant start) {
+    private static final Logger LOG = LoggerFactory.getLogger(Beginning.class);
+
+    /** The {@code marker} is the newest that this deployment has written to Kafka. */
+    public static Beginning find(Installation installation, CheckpointStore checkpoints, Optional<Progress> marker) {
+        UpdaterSettings updater = installation.settings().updater();
+        if (Objects.equals(
+                updater.discardStateAt(), marker.map(Progress::number).orElse(0L))) {
+            LOG.warn("Starting without state, as updater.discard-state-at asks");
+            return new Beginning(SavepointRestoreSettings.none(), updater.start());
+        }
+        Optional<CheckpointStore.Saved> newest = checkpoints.newest();
+        if (newest.isPresent()) {
+            LOG.info("Resuming from {}", newest.get().path());
+            // Flink may delete what it claims, and a savepoint is its owner's.
+            RecoveryClaimMode claim = newest.get().isSavepoint() ? RecoveryClaimMode.NO_CLAIM : RecoveryClaimMode.CLAIM;
+            return new Beginning(SavepointRestoreSettings.forPath(newest.get().path(), false, claim), updater.start());
+        }
+        if (marker.isPresent()) {
+            throw Refusals.missingState(marker.get());
+        }
+        return first(installation);
+    }
+
+    private static Beginning first(Installation installation) {
+        Settings settings = installation.settings();
+        Layout layout = Layout.of(settings);
+        Manifest manifest = Manifest.read(layout).orElse(null);
+        if (manifest == null) {
+            if (settings.bootstrap().dir() != null) {
+                throw new TidemarkException(
+                        layout.root()
+                                + " holds no finished bootstrap. Run tidemark bootstrap, or unset bootstrap.dir to start from nothing.");
+            }
+            LOG.info("Starting for the first time, without state");
+            return new Beginning(
+                    SavepointRestoreSettings.none(), settings.updater().start());
+        }
+        if (!manifest.conceptUri().isEmpty()
+                && (!manifest.conceptUri().equals(installation.site().conceptUri())
+                        || !manifest.profile()
+                                .equalsIgnoreCase(settings.rdf().profile().name()))) {
+            throw new TidemarkException(
+                    "The bootstrap in " + layout.root() + " is of " + manifest.conceptUri() + " with rdf.profile "
+                            + manifest.profile() + ", which these settings are not. Correct them, or bootstrap again.");
+        }
+        Instant start = settings.updater().start();
+        if (start == null) {
+            start = manifest.start();
+            checkInputReaches(installation, start);
+        }
+        LOG.info(
+                "Starting from the {} entities in {}, and the events since {}",
+                manifest.entities(),
+                layout.root(),
+                start);
+        return new Beginning(
+                SavepointRestoreSettings.forPath(layout.savepoint(), false, RecoveryClaimMode.NO_CLAIM), start);
+    }
+
+    private static void checkInputReaches(Installation installation, Instant start) {
+        try (LogReader reader = new LogReader(installation.kafka())) {
+            for (TopicPartition partition :
+                    reader.partitions(installation.settings().topics().input())) {
+                long beginning = reader.beginning(partition);
+                if (beginning > 0 && reader.offsetAt(partition, start) <= beginning) {
+                    throw new TidemarkException("The bootstrap needs the events since "
+                            + (start.equals(Instant.EPOCH) ? "a time that it was not told (--dumped)" : start)
+                            + ", and " + partition
+                            + " no longer reaches back that far. Bootstrap from a newer dump. Or go on with --set updater.start="
+                            + start + ", and find what was missed with 'tidemark verify --repair'.");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package io.tidemark.updater.bootstrap;
+
+import io.tidemark.config.CheckpointSettings;
+import io.tidemark.config.Settings;
+import io.tidemark.config.Subgraph;
+import io.tidemark.model.BadInputException;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.rdf.Profile;
+import io.tidemark.updater.embedded.S3Plugins;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of {@code tidemark bootstrap}.
+ *
+ * <p>Invariant: everything is made and checked in a folder of this attempt's own, and moved into place only then, the
+ * manifest last.
+ */
+public final class Bootstrap {
+    /** A dump is read from a replica, which may lag; and events are written to Kafka by another clock. */
+    private static final Duration OVERLAP = Duration.ofHours(1);
+
+    /**
+     * What to start from.
+     *
+     * @param revisionsOnly whether the inputs are lists of revisions instead of dumps
+     * @param dumped when the dump was begun, if its header is not to say
+     */
+    public record Request(
+            List<String> inputs,
+            boolean revisionsOnly,
+            @Nullable Instant dumped,
+            int parallelism) {}
+
+    /** Hears how far each step has got. A total of 0 is unknown. */
+    public interface Listener {
+        void progressed(String step, long done, long total);
+    }
+
+    private final Settings settings;
+    private final Request request;
+    private final Listener listener;
+    private final Layout target;
+
+    public Bootstrap(Settings settings, Request request, Listener listener) {
+        this.settings = settings;
+        this.request = request;
+        this.listener = listener;
+        this.target = Layout.of(settings);
+        S3Plugins.installIfNeeded(settings, request.inputs());
+    }
+
+    /** The bootstrap that is there already, if any. */
+    public Optional<Manifest> finished() {
+        return Manifest.read(target);
+    }
+
+    /** Does nothing if the same inputs have been bootstrapped here before. */
+    public Manifest run() throws Exception {
+        List<InputFile> files = request.inputs().stream()
+                .flatMap(input -> InputFile.under(CheckpointSettings.location(input)).stream())
+                .distinct()
+                .toList();
+        Map<String, Long> inputs = new LinkedHashMap<>();
+        files.forEach(file -> inputs.put(file.location(), file.size()));
+        Optional<Manifest> earlier = finished();
+        if (earlier.isPresent()) {
+            boolean same = earlier.get().inputs().equals(inputs)
+                    && earlier.get().profile().equals(profile())
+                    && (request.revisionsOnly()
+                            || List.copyOf(earlier.get().triples().keySet())
+                                    .equals(target.graphs().stream()
+                                            .map(Subgraph::name)
+                                            .toList()))
+                    && (request.dumped() == null || earlier.get().start().equals(start(request.dumped())));
+            if (!same) {
+                throw taken();
+            }
+            return earlier.get();
+        }
+        List<Dump> dumps = request.revisionsOnly() ? List.of() : dumps(files);
+        Layout staging = target.staging();
+        FileSystem storage = new Path(target.root()).getFileSystem();
+        try {
+            storage.mkdirs(new Path(staging.root()));
+            Manifest manifest = make(dumps, files, inputs, staging);
+            manifest.write(staging);
+            publish(storage, staging);
+            return manifest;
+        } catch (IOException e) {
+            throw new TidemarkException("Cannot write to " + target.root() + ": " + TidemarkException.reason(e), e);
+        } catch (BadInputException e) {
+            throw new BadInputException(e.getMessage() + " Nothing was published.", e);
+        } finally {
+            storage.delete(new Path(staging.root()), true);
+        }
+    }
+
+    private List<Dump> dumps(List<InputFile> files) {
+        List<Dump> dumps = files.stream()
+                .map(file -> Dump.of(file, settings.wiki().maxResponseSize().bytes()))
+                .toList();
+        List<String> wikis =
+                dumps.stream().map(dump -> dump.head().conceptUri()).distinct().toList();
+        if (wikis.size() > 1) {
+            throw new TidemarkException("The dumps are of different wikis: " + String.join(" and ", wikis) + ".");
+        }
+        return dumps;
+    }
+
+    private Manifest make(List<Dump> dumps, List<InputFile> files, Map<String, Long> inputs, Layout staging)
+            throws Exception {
+        try (Batch batch = new Batch(request.parallelism())) {
+            Map<String, Long> triples = new LinkedHashMap<>();
+            Instant dumped = request.dumped();
+            if (!dumps.isEmpty()) {
+                long bytes = files.stream().mapToLong(InputFile::size).sum();
+                Munging munging = new Munging(
+                        dumps,
+                        staging,
+                        Profile.of(settings),
+                        settings.wiki().maxResponseSize().bytes());
+                Map<String, Object> counts =
+                        batch.run(munging::build, done -> listener.progressed("Munging", done, bytes));
+                staging.graphs()
+                        .forEach(graph -> triples.put(
+                                graph.name(), (Long) counts.getOrDefault(PartsOperator.counter(graph), 0L)));
+                long begun = (Long) counts.getOrDefault(Munging.BEGUN, Long.MAX_VALUE);
+                dumped = dumped == null && begun < Long.MAX_VALUE ? Instant.ofEpochMilli(begun) : dumped;
+            }
+            long entities = writeState(batch, dumps.isEmpty() ? files : InputFile.under(staging.revisions()), staging);
+            String conceptUri = dumps.isEmpty() ? "" : dumps.get(0).head().conceptUri();
+            return new Manifest(start(dumped), entities, conceptUri, profile(), triples, inputs);
+        }
+    }
+
+    private long writeState(Batch batch, List<InputFile> lists, Layout staging) throws Exception {
+        InitialState.Count written = InitialState.Count.of(batch.run(
+                flink -> InitialState.write(flink, lists, staging.savepoint()),
+                done -> listener.progressed("Writing state", done, 0)));
+        if (written.entities() == 0) {
+            throw new BadInputException("The input has no row such as Q42,1997465481.");
+        }
+        InitialState.Count read = InitialState.Count.of(batch.run(
+                flink -> InitialState.readBack(flink, staging.savepoint()),
+                done -> listener.progressed("Reading it back", done, written.entities())));
+        if (!read.equals(written)) {
+            throw new TidemarkException(
+                    "The savepoint holds " + read + " where " + written
+                            + " was written, so nothing was published. Java needs --add-opens=java.base/java.lang=ALL-UNNAMED.");
+        }
+        return read.entities();
+    }
+
+    private void publish(FileSystem storage, Layout staging) throws IOException {
+        if (finished().isPresent()) {
+            throw taken();
+        }
+        for (Function<Layout, String> part : List.<Function<Layout, String>>of(
+                Layout::triples, Layout::revisions, Layout::savepoint, Layout::manifest)) {
+            Path from = new Path(part.apply(staging));
+            Path to = new Path(part.apply(target));
+            if (storage.exists(to)) {
+                throw new TidemarkException(
+                        to + " is in the way: a bootstrap was stopped while it moved its files there,"
+                                + " or is doing so now. Remove it, or choose another bootstrap.dir.");
+            }
+            if (storage.exists(from) && !storage.rename(from, to)) {
+                throw new IOException("cannot move " + from);
+            }
+        }
+    }
+
+    private TidemarkException taken() {
+        return new TidemarkException(target.root()
+                + " holds a bootstrap of other input or settings. Remove it, or choose another bootstrap.dir.");
+    }
+
+    private String profile() {
+        return settings.rdf().profile().name().toLowerCase(Locale.ROOT);
+    }
+
+    private static Instant start(@Nullable Instant dumped) {
+        return dumped == null ? Instant.EPOCH : Collections.max(List.of(Instant.EPOCH, dumped.minus(OVERLAP)));
+    }
+}

@@ -1,0 +1,53 @@
+package io.tidemark.updater.bootstrap;
+
+import io.tidemark.config.Subgraph;
+import io.tidemark.rdf.Triple;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+
+/** An operator that writes triples into each graph's folder, and counts them. */
+abstract class PartsOperator<T> extends AbstractStreamOperator<SharedNode>
+        implements OneInputStreamOperator<T, SharedNode> {
+    private final Layout layout;
+    private final String kind;
+    private final Map<String, Parts> series = new HashMap<>();
+
+    PartsOperator(Layout layout, String kind) {
+        this.layout = layout;
+        this.kind = kind;
+    }
+
+    static String counter(Subgraph graph) {
+        return "triples of " + graph.name();
+    }
+
+    void write(Subgraph graph, Collection<Triple> triples) throws IOException {
+        Parts parts = parts(layout.triples(graph), "nt");
+        for (Triple triple : triples) {
+            parts.write(triple.line());
+        }
+        getRuntimeContext().getLongCounter(counter(graph)).add(triples.size());
+    }
+
+    Parts parts(String folder, String extension) {
+        return series.computeIfAbsent(
+                folder,
+                unused -> new Parts(
+                        "%s/%s-%03d"
+                                .formatted(
+                                        folder,
+                                        kind,
+                                        getRuntimeContext().getTaskInfo().getIndexOfThisSubtask()),
+                        extension));
+    }
+
+    @Override
+    public void close() throws Exception {
+        org.apache.flink.util.IOUtils.closeAll(series.values());
+        super.close();
+    }
+}
