@@ -26,7 +26,9 @@
     <module>reconciler</module>
     <module>store</module>
     <module>doctor</module>
+    <module>server</module>
     <module>sandbox</module>
+    <module>follow</module>
     <module>cli</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
@@ -350,6 +352,26 @@
         <groupId>org.testcontainers</groupId>
         <artifactId>testcontainers-minio</artifactId>
         <version>2.0.5</version>
+      </dependency>
+      <dependency>
+        <groupId>com.launchdarkly</groupId>
+        <artifactId>okhttp-eventsource</artifactId>
+        <version>4.1.1</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tidemark</groupId>
+        <artifactId>tidemark-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tidemark</groupId>
+        <artifactId>tidemark-follow</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.samskivert</groupId>
+        <artifactId>jmustache</artifactId>
+        <version>1.16</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -41,6 +41,10 @@
       <groupId>io.tidemark</groupId>
       <artifactId>tidemark-doctor</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.tidemark</groupId>
+      <artifactId>tidemark-follow</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -87,6 +87,10 @@
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-state-processor-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.tidemark</groupId>
+      <artifactId>tidemark-server</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -66,6 +66,10 @@
       <artifactId>commons-compress</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>com.launchdarkly</groupId>
+      <artifactId>okhttp-eventsource</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -25,7 +25,7 @@
       <outputDirectory>lib</outputDirectory>
       <includes>
         <include>java.sh</include>
-        <include>jvm.options</include>
+        <include>*.options</include>
       </includes>
     </fileSet>
     <fileSet>

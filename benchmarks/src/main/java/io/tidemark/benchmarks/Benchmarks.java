@@ -21,7 +21,11 @@ public final class Benchmarks implements Callable<Integer> {
         REPAIRS,
         RECONCILES,
         DIFFS,
-        BACKLOG, BOOTSTRAP }
+        BACKLOG,
+        BOOTSTRAP,
+        FOLLOW,
+        SERVE
+    }
 
     @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
     private List<Suite> suites = List.of(Suite.values());
@@ -74,7 +78,9 @@ public final class Benchmarks implements Callable<Integer> {
             case RECONCILES -> Reconciles.measure(folder, store);
             case DIFFS -> Diffs.measure(folder, store);
             case BOOTSTRAP -> Bootstrapping.measure(folder, entities);
-case BACKLOG -> BacklogRecovery.measure(folder, store);
+            case FOLLOW -> Follow.measure(folder);
+            case SERVE -> Serving.measure(folder);
+            case BACKLOG -> BacklogRecovery.measure(folder, store);
         };
     }
 }

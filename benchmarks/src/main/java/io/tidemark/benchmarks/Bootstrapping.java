@@ -1,42 +1,38 @@
 package io.tidemark.benchmarks;
 
-import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.openrdf.rio.helpers.RDFHandlerBase;
-
-import org.openrdf.rio.helpers.BasicParserSettings;
-
-import org.openrdf.rio.turtle.TurtleParser;
-
-import org.openrdf.rio.RDFParser;
-
-import io.tidemark.updater.bootstrap.Bootstrap;
-import java.io.BufferedOutputStream;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import io.tidemark.sandbox.wiki.DumpWriter;
+import io.tidemark.config.SettingsLoader;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.EntityKind;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import io.tidemark.sandbox.wiki.Inventor;
 import io.tidemark.model.Json;
+import io.tidemark.rdf.Profile;
+import io.tidemark.rdf.Revision;
+import io.tidemark.rdf.Turtle;
+import io.tidemark.sandbox.wiki.DumpWriter;
+import io.tidemark.sandbox.wiki.Inventor;
+import io.tidemark.sandbox.wiki.SimulatedWiki;
+import io.tidemark.updater.bootstrap.Bootstrap;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import io.tidemark.rdf.Profile;
 import java.util.Random;
-import java.io.Reader;
-import io.tidemark.rdf.Revision;
-import io.tidemark.config.SettingsLoader;
-import io.tidemark.sandbox.wiki.SimulatedWiki;
-import io.tidemark.rdf.Turtle;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.jspecify.annotations.Nullable;
+import org.openrdf.rio.RDFParser;
+import org.openrdf.rio.helpers.BasicParserSettings;
+import org.openrdf.rio.helpers.RDFHandlerBase;
+import org.openrdf.rio.turtle.TurtleParser;
 
 /**
  * A whole bootstrap beside Sesame merely parsing the same dump. Each is a process of its own, and is charged all of its
@@ -65,16 +61,25 @@ public final class Bootstrapping {
         return List.of(
                 figure("200 MB", small, sesame),
                 figure("2 GB", plain, sesame).atLeast(2),
-                figure("2 GB as gzip", run("tidemark", pack(large, "gz"), Files.size(large)), sesame).atLeast(2),
+                figure("2 GB as gzip", run("tidemark", pack(large, "gz"), Files.size(large)), sesame)
+                        .atLeast(2),
                 figure("200 MB as bzip2", run("tidemark", pack(usual, "bzip2"), Files.size(usual)), sesame),
-                Figure.of("Peak memory for ten times the dump", plain.peakMegabytes() / small.peakMegabytes(), "times",
-                                "%.0f MB and %.0f MB, with a 256 MB heap".formatted(small.peakMegabytes(), plain.peakMegabytes()))
+                Figure.of(
+                                "Peak memory for ten times the dump",
+                                plain.peakMegabytes() / small.peakMegabytes(),
+                                "times",
+                                "%.0f MB and %.0f MB, with a 256 MB heap"
+                                        .formatted(small.peakMegabytes(), plain.peakMegabytes()))
                         .atMost(1.2));
     }
 
     private static Figure figure(String input, Run ours, Run sesame) {
-        return Figure.of("Bootstrap of " + input + ", per core, against Sesame", ours.rate() / sesame.rate(), "times",
-                "%.1f against %.1f MB per CPU second; %.0f s in all".formatted(ours.rate(), sesame.rate(), ours.seconds()));
+        return Figure.of(
+                "Bootstrap of " + input + ", per core, against Sesame",
+                ours.rate() / sesame.rate(),
+                "times",
+                "%.1f against %.1f MB per CPU second; %.0f s in all"
+                        .formatted(ours.rate(), sesame.rate(), ours.seconds()));
     }
 
     private static List<Revision> generated() {
@@ -92,7 +97,9 @@ public final class Bootstrapping {
         return Collections.max(
                 Edits.revisions(entities).stream()
                         .filter(revision -> revision.entity().kind() == EntityKind.ITEM)
-                        .collect(Collectors.groupingBy(revision -> Turtle.parse(revision.turtle(), Map.of(), Profile.EXACT).prefixes()))
+                        .collect(Collectors.groupingBy(
+                                revision -> Turtle.parse(revision.turtle(), Map.of(), Profile.EXACT)
+                                        .prefixes()))
                         .values(),
                 Comparator.comparing(List::size));
     }
@@ -101,11 +108,15 @@ public final class Bootstrapping {
     private static Path dump(List<Revision> templates, long bytes, Path file) throws IOException {
         try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
             DumpWriter writer = new DumpWriter(out, Instant.now());
-            List<Pattern> ids = templates.stream().map(template -> Pattern.compile("(?<=[:/])" + template.entity() + "\\b")).toList();
+            List<Pattern> ids = templates.stream()
+                    .map(template -> Pattern.compile("(?<=[:/])" + template.entity() + "\\b"))
+                    .toList();
             for (int number = 0; number % TEMPLATES > 0 || Files.size(file) < bytes; number++) {
                 Revision template = templates.get(number % templates.size());
                 EntityId entity = new EntityId(EntityKind.ITEM, 200_000_000L + number);
-                String turtle = ids.get(number % ids.size()).matcher(new String(template.turtle(), UTF_8)).replaceAll(entity.toString());
+                String turtle = ids.get(number % ids.size())
+                        .matcher(new String(template.turtle(), UTF_8))
+                        .replaceAll(entity.toString());
                 writer.write(List.of(new Revision(entity, template.number(), turtle.getBytes(UTF_8), "")));
             }
         }
@@ -124,7 +135,11 @@ public final class Bootstrapping {
     private static Run run(String who, Path dump, long plainBytes) throws IOException, InterruptedException {
         long start = System.nanoTime();
         Json usage = Child.run(Bootstrapping.class, "256m", who, dump.toString());
-        return new Run(plainBytes, usage.count("cpu_millis") / 1e3, (System.nanoTime() - start) / 1e9, usage.count("peak_bytes") / MEGABYTE);
+        return new Run(
+                plainBytes,
+                usage.count("cpu_millis") / 1e3,
+                (System.nanoTime() - start) / 1e9,
+                usage.count("peak_bytes") / MEGABYTE);
     }
 
     /** The measured process. */
@@ -138,8 +153,13 @@ public final class Bootstrapping {
                 parser.parse(text, "http://wikibase.example/");
             }
         } else {
-            Bootstrap.Request request = new Bootstrap.Request(List.of(dump), false, null, Runtime.getRuntime().availableProcessors());
-            new Bootstrap(SettingsLoader.load(null, List.of("bootstrap.dir=" + dump + ".out")), request, (step, done, total) -> {}).run();
+            Bootstrap.Request request = new Bootstrap.Request(
+                    List.of(dump), false, null, Runtime.getRuntime().availableProcessors());
+            new Bootstrap(
+                            SettingsLoader.load(null, List.of("bootstrap.dir=" + dump + ".out")),
+                            request,
+                            (step, done, total) -> {})
+                    .run();
         }
         System.out.println(Child.usage());
     }

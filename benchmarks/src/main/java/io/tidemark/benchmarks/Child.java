@@ -1,11 +1,8 @@
 package io.tidemark.benchmarks;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidemark.config.Settings;
 import io.tidemark.config.SettingsLoader;
 import io.tidemark.kafka.Installation;
@@ -16,7 +13,9 @@ import io.tidemark.sandbox.Stage;
 import io.tidemark.sandbox.service.Jvm;
 import io.tidemark.wiki.Sites;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Runs the measured part of a benchmark in a JVM of its own, with a cap on its heap. */
@@ -28,12 +27,18 @@ final class Child {
         Path settings = sandbox.folder().resolve("tidemark.yaml");
         stage.writeSettings(settings);
         return run(main, heap, settings.toString());
-}
+    }
 
-static Json run(Class<?> main, String heap, String... arguments) throws IOException, InterruptedException {
-List<String> command = new ArrayList<>(List.of("@" + System.getProperty("tidemark.jvm-options"), "-Xmx" + heap, "-XX:+ExitOnOutOfMemoryError", "-Dorg.slf4j.simpleLogger.defaultLogLevel=off", main.getName()));
-command.addAll(List.of(arguments));
-Process process = Jvm.command(entry -> true, command).redirectError(ProcessBuilder.Redirect.INHERIT)
+    static Json run(Class<?> main, String heap, String... arguments) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(
+                "@" + System.getProperty("tidemark.jvm-options"),
+                "-Xmx" + heap,
+                "-XX:+ExitOnOutOfMemoryError",
+                "-Dorg.slf4j.simpleLogger.defaultLogLevel=off",
+                main.getName()));
+        command.addAll(List.of(arguments));
+        Process process = Jvm.command(entry -> true, command)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         byte[] result = process.getInputStream().readAllBytes();
         if (process.waitFor() != 0) {
@@ -47,9 +52,18 @@ Process process = Jvm.command(entry -> true, command).redirectError(ProcessBuild
         return new Installation(settings, Sites.discover(settings.wiki()));
     }
 
-/** This process's CPU time and its peak resident memory, which only Linux tells. */
-static ObjectNode usage() throws IOException {
- String peak = Files.readString(Path.of("/proc/self/status")).replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1");
- return Json.object().put("cpu_millis", ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis()).put("peak_bytes", Long.parseLong(peak) * 1024);
-}
+    /** This process's CPU time and its peak resident memory, which only Linux tells. */
+    static ObjectNode usage() throws IOException {
+        ProcessHandle self = ProcessHandle.current();
+        return Json.object()
+                .put("cpu_millis", self.info().totalCpuDuration().orElseThrow().toMillis())
+                .put("peak_bytes", memory(self.pid(), "VmHWM"));
+    }
+
+    /** A line of a process's status, in bytes. */
+    static long memory(long pid, String line) throws IOException {
+        return 1024
+                * Long.parseLong(Files.readString(Path.of("/proc/" + pid + "/status"))
+                        .replaceFirst("(?s).*" + line + ":\\s*(\\d+).*", "$1"));
+    }
 }

@@ -2,6 +2,7 @@ package io.tidemark.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tidemark.config.Subgraph;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.EntityKind;
 import io.tidemark.rdf.Munger;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,11 +32,13 @@ enum Edits {
     STATEMENT_3_KB("3 KB, a statement changed", null),
     STATEMENT_20_KB("20 KB, a statement changed", 0.1),
     LABEL_20_KB("20 KB, a term set", 0.1),
+    SUBGRAPHS_20_KB("20 KB, with three graphs", 0.1),
     STATEMENT_200_KB("200 KB, a statement changed", 0.1),
     STATEMENT_2_MB("2 MB, a statement changed", 0.1),
     REAL_SMALL("real, under 20 KB, a statement changed", null),
     REAL_MEDIUM("real, 20 to 50 KB, a statement changed", 0.1),
     REAL_LARGE("real, over 50 KB, a statement changed", 0.1),
+    REAL_SUBGRAPHS("real, 20 KB and more, with three graphs", 0.1),
     REAL_PAIRS("real pairs of revisions, far apart", 0.33);
 
     private static final Pattern FILE = Pattern.compile("([QPLM]\\d+)\\.(\\d+)\\.ttl");
@@ -54,16 +58,38 @@ enum Edits {
         return name().startsWith("REAL");
     }
 
+    /** Split as Wikidata is, by one class. */
+    List<Subgraph> graphs(WikiUris uris) {
+        if (!name().contains("SUBGRAPHS")) {
+            return List.of(Subgraph.FULL);
+        }
+        Set<String> instanceOf = Set.of('<' + uris.conceptUri().replace("/entity/", "/prop/direct/P31>"));
+        Set<String> article = Set.of(uris.entity(EntityId.parse("Q13442814")));
+        return Stream.concat(
+                        Stream.of(true, false)
+                                .map(in -> new Subgraph(
+                                        "graph-" + in,
+                                        "mutation-" + in,
+                                        "<urn:graph:" + in + ">",
+                                        List.of(new Subgraph.Rule(
+                                                in, Set.of(Subgraph.Rule.ENTITY), instanceOf, article)),
+                                        !in,
+                                        true)),
+                        Stream.of(Subgraph.FULL))
+                .toList();
+    }
+
     List<Pair> pairs(Path folder) throws IOException {
         return switch (this) {
             case STATEMENT_3_KB -> generated(3_000, Inventor::withStatementChanged);
-            case STATEMENT_20_KB -> generated(20_000, Inventor::withStatementChanged);
+            case STATEMENT_20_KB, SUBGRAPHS_20_KB -> generated(20_000, Inventor::withStatementChanged);
             case LABEL_20_KB -> generated(20_000, Inventor::withTermSet);
             case STATEMENT_200_KB -> generated(200_000, Inventor::withStatementChanged);
             case STATEMENT_2_MB -> generated(2_000_000, Inventor::withStatementChanged);
             case REAL_SMALL -> edited(folder, 0, 20_000);
             case REAL_MEDIUM -> edited(folder, 20_000, 50_000);
             case REAL_LARGE -> edited(folder, 50_000, Integer.MAX_VALUE);
+            case REAL_SUBGRAPHS -> edited(folder, 20_000, Integer.MAX_VALUE);
             case REAL_PAIRS -> successive(folder);
         };
     }

@@ -1,10 +1,9 @@
 package io.tidemark.benchmarks;
 
+import io.tidemark.config.Subgraph;
 import io.tidemark.model.Deployment;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.event.Origin;
-import io.tidemark.model.mutation.Chunk;
-import io.tidemark.model.mutation.Mutation;
 import io.tidemark.model.mutation.Operation;
 import io.tidemark.model.sequencing.Work;
 import io.tidemark.rdf.Munger;
@@ -78,6 +77,7 @@ public class OneEdit {
 
     private final Map<String, MutationBuilder> builders = new HashMap<>();
     private List<Edits.Pair> pairs = List.of();
+    private List<Subgraph> graphs = List.of();
 
     static List<Figure> measure(@Nullable Path entities) throws IOException, RunnerException {
         Path folder = Objects.requireNonNullElse(entities, Path.of("."));
@@ -115,8 +115,9 @@ public class OneEdit {
     @Setup
     public void load() throws IOException {
         pairs = Edits.valueOf(edits).pairs(Path.of(folder));
+        graphs = Edits.valueOf(edits).graphs(pairs.get(0).uris());
         for (Edits.Pair pair : pairs) {
-            if (mutation(pair).operation() != Operation.DIFF) {
+            if (mutations(pair).stream().noneMatch(each -> each.mutation().operation() == Operation.DIFF)) {
                 throw new IllegalStateException(pair.before().source() + " gives no diff");
             }
         }
@@ -125,7 +126,7 @@ public class OneEdit {
     @Benchmark
     public void tidemark(Blackhole sink) {
         for (Edits.Pair pair : pairs) {
-            sink.consume(Chunk.write(mutation(pair), DEPLOYMENT, Instant.now()));
+            mutations(pair).forEach(each -> sink.consume(each.write(DEPLOYMENT, Instant.now())));
         }
     }
 
@@ -143,9 +144,10 @@ public class OneEdit {
         }
     }
 
-    private Mutation mutation(Edits.Pair pair) {
+    private List<MutationBuilder.Addressed> mutations(Edits.Pair pair) {
         return builders.computeIfAbsent(
-                        pair.uris().conceptUri(), unused -> new MutationBuilder(new Munger(pair.uris(), Profile.EXACT)))
+                        pair.uris().conceptUri(),
+                        unused -> new MutationBuilder(new Munger(pair.uris(), Profile.EXACT), graphs))
                 .build(Operation.DIFF, pair.before(), pair.after(), WORK);
     }
 

@@ -66,7 +66,7 @@ final class BootstrapCommand implements Callable<Integer> {
             throw new SettingsException("bootstrap takes either a dump or --wait, and a --parallelism from 1 to "
                     + UpdaterSettings.MAX_PARALLELISM);
         }
-        Settings loaded = out == null ? settings.load() : settings.load("bootstrap.dir=" + out);
+        Settings loaded = settings.load(List.of(), out == null ? List.of() : List.of("bootstrap.dir=" + out));
         boolean lists = revisions
                 || (!inputs.isEmpty() && inputs.stream().allMatch(name -> name.matches("(?i).*\\.csv(\\.\\w+)?/?")));
         Shutdown.interruptOnSignal();

@@ -29,8 +29,8 @@ final class DemoCommand implements Callable<Integer> {
             output.print(account, describe(account));
             if (keep) {
                 System.out.printf(
-                        "%nStill running, until Ctrl-C.%n  SPARQL    %s%n  Flink UI  %s%n  Settings  %s%n",
-                        demo.sparqlUrl(), demo.flinkUrl(), demo.settingsFile());
+                        "%nStill running, until Ctrl-C.%n  Status    %s%n  SPARQL    %s%n  Flink UI  %s%n  Settings  %s%n",
+                        demo.serve(), demo.sparqlUrl(), demo.flinkUrl(), demo.settingsFile());
                 demo.keepRunning();
             }
             return account.isExact() ? 0 : Tidemark.FAILED;

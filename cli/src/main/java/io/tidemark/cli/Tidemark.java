@@ -26,6 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "Keeps a SPARQL store an exact, seconds-fresh copy of a Wikibase.",
         subcommands = {
             DemoCommand.class,
+            FollowCommand.class,
             SandboxCommand.class,
             DoctorCommand.class,
             BootstrapCommand.class,
@@ -36,6 +37,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ApplyCommand.class,
             VerifyCommand.class,
             BacklogCommand.class,
+            ServeCommand.class,
             DrillCommand.class,
             MungeCommand.class,
             DiffCommand.class,

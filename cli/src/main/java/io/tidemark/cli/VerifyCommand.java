@@ -105,13 +105,8 @@ final class VerifyCommand implements Callable<Integer> {
                 Verifier verifier = new Verifier(installation, content, new Verifier.Listener() {
                     @Override
                     public void found(List<Difference> differences) {
-                        if (repairs != null && !differences.isEmpty()) {
-                            repairs.request(
-                                    Request.Action.ADD,
-                                    differences.stream()
-                                            .filter(each -> each.kind() != Difference.Kind.UNCHECKED)
-                                            .map(Difference::entity)
-                                            .toList());
+                        if (repairs != null) {
+                            repairs.request(Request.Action.ADD, Difference.repairable(differences));
                         }
                         metrics.found(differences);
                         differences.forEach(difference -> output.print(difference, describe(difference)));

@@ -23,6 +23,7 @@ public record Settings(
         Duration slack,
 
         WikiSettings wiki,
+        InputSettings input,
         KafkaSettings kafka,
         Topics topics,
         Rdf rdf,
@@ -32,12 +33,22 @@ public record Settings(
         RepairSettings repairs,
         SparqlSettings sparql,
         VerifySettings verify,
+        ServeSettings serve,
         MetricsSettings metrics)
         implements Serializable {
 
     public Settings {
         SettingsException.check(
                 name.matches("[\\w.@-]{1,100}"), "name may hold only letters, digits and . _ @ -, not '" + name + "'");
+    }
+
+    public boolean readsKafka() {
+        return input.source() == InputSettings.Source.KAFKA;
+    }
+
+    /** None, unless the wiki's events come through Kafka. */
+    public List<String> inputTopics() {
+        return readsKafka() ? topics.input() : List.of();
     }
 
     public List<Subgraph> graphs() {

@@ -30,26 +30,32 @@ public final class SettingsLoader {
     }
 
     public static Settings load(@Nullable Path file, List<String> overrides) {
-        return load(file, overrides, System.getenv());
+        return load(List.of(), file, overrides, System.getenv());
     }
 
-    public static Settings load(@Nullable Path file, List<String> overrides, Map<String, String> environment) {
+    /** The {@code defaults} are assignments too, which a command makes in place of the declared ones. */
+    public static Settings load(
+            List<String> defaults, @Nullable Path file, List<String> overrides, Map<String, String> environment) {
         SettingsLoader loader = new SettingsLoader(environment);
+        defaults.forEach(loader::assign);
+        Map<String, SettingsFile.Entry> preset = Map.copyOf(loader.given);
         if (file != null) {
             for (SettingsFile.Entry entry : SettingsFile.read(file)) {
                 SettingsFile.Entry earlier = loader.take(entry);
-                if (earlier != null) {
+                if (earlier != null && !preset.containsValue(earlier)) {
                     throw new SettingsException(entry.place() + ": " + entry.key() + " is already set at "
                             + earlier.place() + "; keep one of them");
                 }
             }
         }
-        for (String override : overrides) {
-            int equals = override.indexOf('=');
-            SettingsException.check(equals > 0, "--set takes KEY=VALUE, such as --set checkpoints.interval=1s");
-            loader.take(new SettingsFile.Entry(override.substring(0, equals), override.substring(equals + 1), "--set"));
-        }
+        overrides.forEach(loader::assign);
         return (Settings) loader.build("", Settings.class);
+    }
+
+    private void assign(String assignment) {
+        int equals = assignment.indexOf('=');
+        SettingsException.check(equals > 0, "--set takes KEY=VALUE, such as --set checkpoints.interval=1s");
+        take(new SettingsFile.Entry(assignment.substring(0, equals), assignment.substring(equals + 1), "--set"));
     }
 
     /** Reads a duration as settings spell it, for command-line options. */

@@ -11,7 +11,7 @@ public record UpdaterSettings(
         int parallelism,
 
         @Setting(
-                "Where in the input topics a job without state starts: at the records written from this time on. Unless set, at the oldest.")
+                "Where in its input a job without state starts: at the events written from this time on. Unless set, where its bootstrap says; or at the oldest, and on EventStreams at the present.")
         @Nullable
         Instant start,
 
@@ -52,7 +52,12 @@ public record UpdaterSettings(
         int uiPort,
 
         @Setting(value = "The longest wait before the job restarts after a failure.", byDefault = "15s", min = "10ms")
-        Duration maxRestartDelay)
+        Duration maxRestartDelay,
+
+        @Setting(
+                "The folder for RocksDB's working files and Flink's other temporary ones, in `update` and `bootstrap`. Unless set, the system's.")
+        @Nullable
+        String scratchDir)
         implements Serializable {
 
     /** The number of Flink key groups. Stored state depends on it. */

@@ -14,6 +14,12 @@ public record WikiSettings(
         @Setting(value = "The path of the wiki's `api.php`.", byDefault = "/w/api.php")
         String apiPath,
 
+        @Setting("An account that may read a private wiki. Bot passwords do not work, since they open only the API.")
+        @Nullable
+        String username,
+
+        @Setting("That account's password.") @Nullable Secret password,
+
         @Setting("The `meta.domain` of the wiki's events. Unless set, `servername` from its siteinfo.") @Nullable
         String domain,
 
@@ -53,6 +59,9 @@ public record WikiSettings(
         implements Serializable {
 
     public WikiSettings {
+        SettingsException.check(
+                (username == null) == (password == null),
+                "wiki.username and wiki.password go together; set both or neither");
         SettingsException.check(apiPath.matches("/[\\w./~%-]*"), "wiki.api-path must be a path such as /w/api.php");
         SettingsException.check(
                 conceptUri == null || conceptUri.endsWith("/entity/"),

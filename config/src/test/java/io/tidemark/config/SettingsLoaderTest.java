@@ -113,6 +113,7 @@ class SettingsLoaderTest {
     void secretsComeFromTheEnvironmentOrAFileAndAreNeverShown() throws IOException {
         Path key = Files.writeString(folder.resolve("key"), "hunter2-key\r\n");
         Settings settings = SettingsLoader.load(
+                List.of(),
                 null,
                 List.of(
                         "kafka.bootstrap-servers=a:1",
@@ -144,7 +145,7 @@ class SettingsLoaderTest {
                 .hasContent(reference);
         Path example = Files.writeString(
                 folder.resolve("example.yaml"), reference.replaceAll("(?s).*```yaml(.*?)```.*", "$1"));
-        assertThat(SettingsLoader.load(example, List.of(), Map.of("KAFKA_PASSWORD", "x"))
+        assertThat(SettingsLoader.load(List.of(), example, List.of(), Map.of("KAFKA_PASSWORD", "x"))
                         .checkpoints()
                         .inS3())
                 .isTrue();

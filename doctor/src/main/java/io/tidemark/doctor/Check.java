@@ -49,12 +49,12 @@ public record Check(String name, Status status, String found, String mend) {
             return look.get();
         } catch (TidemarkException | SettingsException | KafkaException | CompletionException e) {
             String reason = TidemarkException.reason(e);
-            int mend = reason.lastIndexOf(". Check ");
+            int mend = reason.lastIndexOf(" Check ");
             return new Check(
                     name,
                     Status.FAILED,
-                    mend < 0 ? reason : reason.substring(0, mend),
-                    mend < 0 ? "" : reason.substring(mend + 2));
+                    mend < 0 ? reason : reason.substring(0, mend).replaceFirst("\\.$", ""),
+                    mend < 0 ? "" : reason.substring(mend + 1));
         }
     }
 }

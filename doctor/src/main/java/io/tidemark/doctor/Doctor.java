@@ -34,6 +34,9 @@ public final class Doctor {
             WikiChecks wiki = new WikiChecks(settings, requireNonNull(site));
             passes("entity data", wiki::entityData);
             passes("clock", wiki::clock);
+            if (!settings.readsKafka()) {
+                passes("input", wiki::feed);
+            }
         }
         KafkaChecks kafka = new KafkaChecks(settings);
         boolean hasKafka = has("kafka", !settings.kafka().bootstrapServers().isEmpty(), "kafka.bootstrap-servers")
@@ -41,7 +44,7 @@ public final class Doctor {
         boolean hasMarkers = false;
         if (hasKafka) {
             passes("transactions", kafka::transactionLimit);
-            settings.topics().input().forEach(topic -> passes("input topic", () -> kafka.input(topic)));
+            settings.inputTopics().forEach(topic -> passes("input topic", () -> kafka.input(topic)));
             Topics.of(settings, EnumSet.allOf(Channel.class))
                     .forEach((topic, channel) -> passes("topic", () -> kafka.own(topic, channel)));
             hasMarkers = passes("updater", kafka::updater);

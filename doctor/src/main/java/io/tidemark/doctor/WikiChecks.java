@@ -1,7 +1,9 @@
 package io.tidemark.doctor;
 
 import io.tidemark.config.Durations;
+import io.tidemark.config.InputSettings;
 import io.tidemark.config.Settings;
+import io.tidemark.kafka.Installation;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Site;
@@ -10,6 +12,7 @@ import io.tidemark.rdf.Munger;
 import io.tidemark.rdf.Profile;
 import io.tidemark.rdf.Revision;
 import io.tidemark.rdf.WikiUris;
+import io.tidemark.updater.feed.Feed;
 import io.tidemark.wiki.Page;
 import io.tidemark.wiki.WikiClient;
 import java.time.Duration;
@@ -21,6 +24,15 @@ import java.util.concurrent.CompletionException;
 /** Whether the wiki serves usable Turtle, and agrees on the time. */
 record WikiChecks(Settings settings, Site site) {
     private static final int DRAWN = 20;
+
+    Check feed() {
+        Feed.check(new Installation(settings, site));
+        return Check.ok(
+                "input",
+                settings.input().source() == InputSettings.Source.RECENT_CHANGES
+                        ? "the recent changes can be read"
+                        : settings.input().streamUrl() + " answers");
+    }
 
     Check entityData() {
         try (WikiClient wiki = new WikiClient(settings.wiki(), site, 1)) {

@@ -29,8 +29,10 @@ class LayeringIT {
                 Map.entry("reconciler", "model config wiki kafka"),
                 Map.entry("store", "model config rdf wiki kafka"),
                 Map.entry("doctor", "model config rdf wiki kafka updater store"),
-                Map.entry("sandbox", "model config rdf wiki kafka updater reconciler store"),
-                Map.entry("cli", "model config rdf wiki kafka updater reconciler store doctor sandbox"));
+                Map.entry("server", "model config rdf kafka reconciler store"),
+                Map.entry("sandbox", "model config rdf wiki kafka updater reconciler store server"),
+                Map.entry("follow", "model config wiki kafka updater reconciler store server sandbox"),
+                Map.entry("cli", "model config rdf wiki kafka updater reconciler store doctor server sandbox follow"));
         Architectures.LayeredArchitecture layers = layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .ensureAllClassesAreContainedInArchitecture();

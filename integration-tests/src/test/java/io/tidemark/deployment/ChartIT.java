@@ -73,6 +73,7 @@ class ChartIT {
             List<String> arguments = Release.arguments(container, folder);
             Tidemark.commandLine().parseArgs(arguments.toArray(String[]::new));
             Settings settings = SettingsLoader.load(
+                    List.of(),
                     Path.of(arguments.get(arguments.size() - 1)),
                     List.of(),
                     Release.environment(container, key -> "secret"));

@@ -29,7 +29,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,7 +39,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -59,22 +57,14 @@ class DeployedChartIT {
     @TempDir
     static Path folder;
 
-    private static Path home;
+    private static Distribution distribution;
 
     private final List<Process> pods = new ArrayList<>();
     private final Set<String> exported = ConcurrentHashMap.newKeySet();
 
     @BeforeAll
     static void unpack() throws IOException {
-        home = Files.createDirectory(folder.resolve("unpacked"));
-        try (Stream<Path> built = Files.list(Path.of("cli/target"))) {
-            Path archive = built.filter(file -> file.toString().endsWith(".tar.gz"))
-                    .findFirst()
-                    .orElseThrow();
-            Program.run(new ProcessBuilder(
-                            "tar", "-xzf", archive.toString(), "-C", home.toString(), "--strip-components=1"))
-                    .succeeded();
-        }
+        distribution = Distribution.unpack(folder);
     }
 
     @AfterEach
@@ -84,16 +74,17 @@ class DeployedChartIT {
 
     @Test
     void theDistributionRunsOutsideTheCheckout() {
-        assertThat(Program.run(tidemark(List.of("--version"))).succeeded())
+        assertThat(Program.run(distribution.command(List.of("--version"))).succeeded())
                 .matches("tidemark \\d+\\.\\d+\\.\\d+.*, on Flink 2\\.2\\.\\d+\n");
         assertThat(Program.run(new ProcessBuilder(
                                 "bash", "-c", """
                 source <("$0" completion); COMP_WORDS=(tidemark repairs sh); COMP_CWORD=2; COMP_LINE='tidemark repairs sh'
                 _complete_tidemark 2>/dev/null; echo "${COMPREPLY[@]}"
-                """, home.resolve("bin/tidemark").toString()))
+                """, distribution.launcher().toString()))
                         .succeeded())
                 .isEqualTo("show\n");
-        assertThat(Program.run(tidemark(List.of("demo"))).succeeded()).contains("The store equals the wiki");
+        assertThat(Program.run(distribution.command(List.of("demo"))).succeeded())
+                .contains("The store equals the wiki");
     }
 
     @Test
@@ -221,7 +212,9 @@ class DeployedChartIT {
                 (key, factory) -> factory.replace("PrometheusReporter", "PrometheusPushGatewayReporter"));
         options.put("metrics.reporter.prometheus.hostUrl", "http://" + Ports.LOOPBACK + ":" + gatewayPort);
         options.put("metrics.reporter.prometheus.interval", "1s");
-        Path jar = Path.of(spec.at("/job/jarURI").asText().replace("local:///opt/tidemark", home.toString()));
+        Path jar = Path.of(spec.at("/job/jarURI")
+                .asText()
+                .replace("local:///opt/tidemark", distribution.home().toString()));
         List<String> arguments = new ArrayList<>(List.of("--"));
         arguments.addAll(Release.arguments(spec.path("job"), folder));
         return new FlinkCluster(
@@ -277,7 +270,7 @@ class DeployedChartIT {
 
     private static ProcessBuilder process(JsonNode container) {
         assertThat(container.at("/command/0").asText()).isEqualTo("/opt/tidemark/bin/tidemark");
-        ProcessBuilder process = tidemark(Release.arguments(container, folder));
+        ProcessBuilder process = distribution.command(Release.arguments(container, folder));
         process.environment().putAll(environment(container));
         return process;
     }
@@ -285,13 +278,5 @@ class DeployedChartIT {
     private static Map<String, String> environment(JsonNode container) {
         return Release.environment(
                 container, Map.of("access-key", S3Server.ACCESS_KEY, "secret-key", S3Server.SECRET_KEY)::get);
-    }
-
-    private static ProcessBuilder tidemark(List<String> arguments) {
-        ProcessBuilder process = new ProcessBuilder(
-                Stream.concat(Stream.of(home.resolve("bin/tidemark").toString()), arguments.stream())
-                        .toList());
-        process.environment().remove("FLINK_PLUGINS_DIR");
-        return process.directory(folder.toFile());
     }
 }

@@ -11,9 +11,9 @@ import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** A program that has run to its end. */
-record Program(int status, String output) {
+public record Program(int status, String output) {
 
-    static Program run(ProcessBuilder command) {
+    public static Program run(ProcessBuilder command) {
         try {
             Process process = command.redirectErrorStream(true).start();
             String output = new String(process.getInputStream().readAllBytes(), UTF_8);
@@ -26,7 +26,7 @@ record Program(int status, String output) {
     }
 
     /** Skips the test, and says so, if the program is not on the path. */
-    static void assumeInstalled(String name) {
+    public static void assumeInstalled(String name) {
         boolean found = Pattern.compile(File.pathSeparator)
                 .splitAsStream(System.getenv("PATH"))
                 .anyMatch(folder -> Files.isExecutable(Path.of(folder, name)));
@@ -39,7 +39,7 @@ record Program(int status, String output) {
         org.junit.jupiter.api.Assumptions.assumeTrue(found, name + " is not on the path");
     }
 
-    String succeeded() {
+    public String succeeded() {
         assertThat(status).as(output).isZero();
         return output;
     }

@@ -113,7 +113,7 @@ class ApplierIT extends OnStream {
 
         Instant quietUntil = edited.plus(Duration.ofHours(1));
         stage.sendMessages(List.of(new Progress(1, "id", 1, quietUntil, edited, quietUntil, 0)
-                .toMessage(stage.installation().deployment())));
+                .toMessage(stage.installation().deployment(), List.of())));
         flush();
         assertThat(stage.books().lag()).contains(quietUntil);
     }

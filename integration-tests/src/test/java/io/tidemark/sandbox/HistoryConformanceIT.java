@@ -14,11 +14,14 @@ import io.tidemark.model.mutation.Operation;
 import io.tidemark.rdf.Delta;
 import io.tidemark.rdf.Triple;
 import io.tidemark.rdf.Turtle;
+import io.tidemark.reconciler.Repairs;
+import io.tidemark.reconciler.Request;
 import io.tidemark.sandbox.wiki.Entity;
 import io.tidemark.sandbox.wiki.SimulatedWiki;
 import io.tidemark.sandbox.wiki.WikiEvent;
 import io.tidemark.sandbox.wiki.WikiServer;
 import io.tidemark.store.sparql.StoredForm;
+import io.tidemark.store.verify.Difference;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -121,6 +124,36 @@ class HistoryConformanceIT {
             assertThat(new Audit(stage).mutations())
                     .filteredOn(mutation -> mutation.entity().toString().equals("P1"))
                     .noneMatch(mutation -> mutation.operation() == Operation.IMPORT);
+        }
+    }
+
+    @Test
+    void fromTheRecentChangesAsTheyWerePolledWithTheSuppressionLeftToTheSweep(Sandbox sandbox) throws Exception {
+        RecordedWiki wiki = new RecordedWiki(HISTORY);
+        try (Stage stage = SharedSandbox.stage(
+                        sandbox,
+                        wiki,
+                        "input.source=recent-changes",
+                        "input.poll-interval=50ms",
+                        "verify.patience=0s");
+                Pipeline pipeline = Pipeline.start(stage.settings())) {
+            for (int i = 0;
+                    i < Files.readAllLines(HISTORY.resolve("history.jsonl")).size();
+                    i++) {
+                wiki.publishRows(wiki.advance(i));
+                if (i % 20 == 0) {
+                    pipeline.updater().drain();
+                    pipeline.step();
+                }
+            }
+            pipeline.settle();
+            List<Difference> found = OnStage.differences(stage.installation(), false);
+            assertThat(found).extracting(Difference::kind).containsExactly(Difference.Kind.DELETED);
+            new Repairs(stage.settings()).request(Request.Action.ADD, Difference.repairable(found));
+            pipeline.settle();
+            assertFinalStore(stage, pipeline);
+            assertThat(new Audit(stage).brokenLinks()).isEmpty();
+            assertThat(new Schemas().validateAll(stage)).contains(Channel.MUTATION, Channel.INCONSISTENCY);
         }
     }
 

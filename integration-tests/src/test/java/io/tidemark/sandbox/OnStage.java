@@ -2,20 +2,29 @@ package io.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.config.Settings;
 import io.tidemark.kafka.Installation;
 import io.tidemark.model.EntityId;
+import io.tidemark.model.Site;
 import io.tidemark.rdf.Delta;
+import io.tidemark.reconciler.Repairs;
+import io.tidemark.reconciler.Request;
 import io.tidemark.sandbox.wiki.Inventor;
 import io.tidemark.sandbox.wiki.SimulatedWiki;
 import io.tidemark.sandbox.wiki.WikiEvent;
 import io.tidemark.store.apply.Applier;
 import io.tidemark.store.apply.ApplyStatus;
+import io.tidemark.store.verify.Difference;
+import io.tidemark.store.verify.Verifier;
 import io.tidemark.updater.embedded.EmbeddedUpdater;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -34,7 +43,7 @@ abstract class OnStage {
     @BeforeEach
     void setStage(Sandbox shared) throws IOException {
         sandbox = shared;
-        wiki = new SimulatedWiki();
+        wiki = new SimulatedWiki(site());
         inventor = new Inventor(new Random(1));
         stage = SharedSandbox.stage(shared, wiki, overrides().toArray(String[]::new));
         audit = new Audit(stage);
@@ -48,6 +57,32 @@ abstract class OnStage {
     /** The settings in which this test's stage differs. */
     List<String> overrides() {
         return List.of();
+    }
+
+    Site site() {
+        return SimulatedWiki.SITE;
+    }
+
+    List<Difference> differences(Settings settings, boolean content) {
+        return differences(new Installation(settings, wiki.site()), content);
+    }
+
+    static List<Difference> differences(Installation installation, boolean content) {
+        List<Difference> found = new ArrayList<>();
+        try (Verifier verifier = new Verifier(installation, content, found::addAll)) {
+            verifier.sweep(true);
+        }
+        return found;
+    }
+
+    /** Returns how many entities that was. */
+    int repairWhatVerifyFinds(Pipeline pipeline, String... overrides) throws InterruptedException {
+        Settings settings = stage.settings(Stream.concat(Stream.of("verify.patience=0s"), Arrays.stream(overrides))
+                .toArray(String[]::new));
+        List<EntityId> wrong = Difference.repairable(differences(settings, false));
+        new Repairs(settings).request(Request.Action.ADD, wrong);
+        pipeline.settle();
+        return wrong.size();
     }
 
     WikiEvent create(String id) {

@@ -181,7 +181,7 @@ class ReconcilerIT extends OnStage {
 
     private void marker(Instant watermark, Instant completeThrough) {
         stage.sendMessages(List.of(new Progress(1, "id", 1, Instant.now(), watermark, completeThrough, 0)
-                .toMessage(stage.installation().deployment())));
+                .toMessage(stage.installation().deployment(), List.of())));
     }
 
     private RunSummary run(String... overrides) {

@@ -2,6 +2,8 @@ package io.tidemark.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.EntityKind;
 import io.tidemark.model.Json;
@@ -11,11 +13,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -27,6 +32,7 @@ final class RecordedWiki implements WikiContent {
     private final Map<EntityId, Latest> pages = new ConcurrentHashMap<>();
     private final Map<String, Json> revisions = new ConcurrentHashMap<>();
     private final Map<EntityId, Set<Long>> visible = new ConcurrentHashMap<>();
+    private final List<ObjectNode> changes = new CopyOnWriteArrayList<>();
     private volatile boolean ended;
 
     RecordedWiki(Path folder) throws IOException {
@@ -65,6 +71,25 @@ final class RecordedWiki implements WikiContent {
             pages.remove(entity);
         }
         return step;
+    }
+
+    /** Lets the rows appear that were first seen after a step, dated now. */
+    void publishRows(Json step) throws IOException {
+        for (String line : Files.readAllLines(folder.resolve("recentchanges-as-polled.jsonl"))) {
+            if (line.startsWith("{\"after_seq\": " + step.count("seq") + ",")) {
+                changes.add(new ObjectMapper()
+                        .readTree(line)
+                        .withObjectProperty("rc")
+                        .put(
+                                "timestamp",
+                                Instant.now().truncatedTo(ChronoUnit.SECONDS).toString()));
+            }
+        }
+    }
+
+    @Override
+    public List<ObjectNode> recentChanges() {
+        return changes;
     }
 
     void end() {

@@ -22,7 +22,7 @@ public final class Records {
 
     public static ProducerRecord<byte[], byte[]> of(Message message, Deployment deployment) {
         ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(
-                deployment.topic(message.channel()),
+                deployment.topicPrefix() + message.stream(),
                 ORDERED.contains(message.channel()) ? 0 : null,
                 message.key().getBytes(UTF_8),
                 message.value());

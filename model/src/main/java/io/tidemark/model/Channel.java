@@ -32,12 +32,13 @@ public enum Channel {
         return prefix + suffix;
     }
 
+    /** Any other suffix is a subgraph's. */
     public static Channel ofSuffix(String suffix) {
         for (Channel channel : values()) {
             if (channel.suffix.equals(suffix)) {
                 return channel;
             }
         }
-        throw new IllegalArgumentException("No channel is called " + suffix);
+        return MUTATION;
     }
 }

@@ -9,13 +9,24 @@ import java.util.UUID;
 /**
  * One installation of Tidemark for one wiki. It signs what it writes with its name, and ignores reports and repairs
  * signed with another, so that several can share a Kafka.
+ *
+ * @param mutations the end of the name of the mutation topic at hand, of which each graph has one
  */
-public record Deployment(String name, String domain, String topicPrefix) implements Serializable {
+public record Deployment(String name, String domain, String topicPrefix, String mutations) implements Serializable {
     /** The domain of the test events that Wikimedia puts on every stream. */
     public static final String CANARY = "canary";
 
+    public Deployment(String name, String domain, String topicPrefix) {
+        this(name, domain, topicPrefix, Channel.MUTATION.suffix());
+    }
+
+    /** The same, with another graph's topic at hand. */
+    public Deployment writing(String stream) {
+        return new Deployment(name, domain, topicPrefix, stream);
+    }
+
     public String topic(Channel channel) {
-        return channel.topic(topicPrefix);
+        return channel == Channel.MUTATION ? topicPrefix + mutations : channel.topic(topicPrefix);
     }
 
     /** Starts an event with the fields that all of our events have. */

@@ -39,6 +39,19 @@ public final class Json {
         return read(bytes, MAPPER::readTree);
     }
 
+    /** Reads an array. */
+    public static List<Json> readList(String text) {
+        try {
+            JsonNode list = MAPPER.readTree(text);
+            if (!list.isArray()) {
+                throw new BadInputException("not a JSON array");
+            }
+            return new Json(list).children();
+        } catch (JsonProcessingException e) {
+            throw new BadInputException("not JSON", e);
+        }
+    }
+
     /** Reads an object without the top-level fields whose names start so, which is much quicker if those are large. */
     public static Json readExcept(String prefix, byte @Nullable [] bytes) {
         return read(bytes, json -> {
@@ -98,6 +111,10 @@ public final class Json {
     public boolean has(String... path) {
         JsonNode node = at(path);
         return !node.isMissingNode() && !node.isNull();
+    }
+
+    public boolean isNegative(String... path) {
+        return at(path).asLong() < 0;
     }
 
     public boolean isTrue(String... path) {

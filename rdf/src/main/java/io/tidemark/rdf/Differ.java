@@ -3,6 +3,8 @@ package io.tidemark.rdf;
 import io.tidemark.model.BadInputException;
 import java.util.BitSet;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Diffs two revisions while parsing only what differs.
@@ -13,19 +15,36 @@ import java.util.Optional;
 public final class Differ {
     private final Munger munger;
 
-    public Differ(Munger munger) {
+    /** The hashes of the predicates that subgraph rules look at; null if that may be any. */
+    private final int @Nullable [] watched;
+
+    /** Two revisions' difference, and for each at least those of its triples that subgraph rules look at. */
+    public record Comparison(Delta delta, Set<Triple> before, Set<Triple> after) {
+        static Comparison of(EntityGraph before, EntityGraph after) {
+            return new Comparison(Delta.between(before, after), before.triples(), after.triples());
+        }
+    }
+
+    public Differ(Munger munger, Partition partition) {
         this.munger = munger;
+        this.watched = partition
+                .predicates()
+                .map(terms -> terms.stream().mapToInt(PlainScan::hashOfIri).toArray())
+                .orElse(null);
     }
 
     /** Throws {@link BadInputException}, naming the source, if either is not the revision that it claims to be. */
-    public Delta diff(Revision before, Revision after) {
-        return diffExcerpts(before, after).orElseGet(() -> Delta.between(before.munge(munger), after.munge(munger)));
+    public Comparison compare(Revision before, Revision after) {
+        return compareExcerpts(before, after).orElseGet(() -> Comparison.of(before.munge(munger), after.munge(munger)));
     }
 
     /** The fast path. It gives nothing for Turtle that is unusual or wrong, which the plain path handles or names. */
-    Optional<Delta> diffExcerpts(Revision before, Revision after) {
-        Outline old = Outline.of(before.turtle(), before.entity()).orElse(null);
-        Outline current = Outline.of(after.turtle(), after.entity()).orElse(null);
+    Optional<Comparison> compareExcerpts(Revision before, Revision after) {
+        if (watched == null) {
+            return Optional.empty();
+        }
+        Outline old = Outline.of(before.turtle(), before.entity(), watched).orElse(null);
+        Outline current = Outline.of(after.turtle(), after.entity(), watched).orElse(null);
         if (old == null || current == null || !old.header().equals(current.header())) {
             return Optional.empty();
         }
@@ -34,7 +53,7 @@ public final class Differ {
         Outline.markDifferences(old, inOld, current, inCurrent);
         try {
             return PlainParser.prefixes(current.header())
-                    .map(known -> Delta.between(
+                    .map(known -> Comparison.of(
                             munger.munge(before.entity(), old.excerpt(inOld), known)
                                     .expecting(before.number()),
                             munger.munge(after.entity(), current.excerpt(inCurrent), known)

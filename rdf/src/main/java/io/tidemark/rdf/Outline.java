@@ -29,10 +29,11 @@ final class Outline {
         this.buckets = new long[scan.count()];
     }
 
-    static Optional<Outline> of(byte[] text, EntityId entity) {
+    /** Triples whose predicates have one of the {@code watched} hashes are in every excerpt. */
+    static Optional<Outline> of(byte[] text, EntityId entity, int[] watched) {
         return PlainScan.of(text)
                 .map(Outline::new)
-                .filter(outline -> outline.fill(entity.toString().hashCode()));
+                .filter(outline -> outline.fill(entity.toString().hashCode(), watched));
     }
 
     ByteBuffer header() {
@@ -83,7 +84,7 @@ final class Outline {
     }
 
     /** Fails for a redirect, which decides the fate of all other triples. */
-    private boolean fill(int entity) {
+    private boolean fill(int entity, int[] watched) {
         for (int triple = 0; triple < buckets.length; triple++) {
             int subject = scan.hash(triple, PlainScan.SUBJECT);
             int predicate = scan.hash(triple, PlainScan.PREDICATE);
@@ -96,6 +97,11 @@ final class Outline {
                     || predicate == COMPLEMENT_OF
                     || scan.text()[scan.start(triple, PlainScan.SUBJECT)] == '_') {
                 needed.set(triple);
+            }
+            for (int each : watched) {
+                if (each == predicate) {
+                    needed.set(triple);
+                }
             }
             int bucket = (subject * 1_000_003 + predicate) * 1_000_003 + scan.hash(triple, PlainScan.OBJECT);
             buckets[triple] = (long) bucket << Integer.SIZE | triple;

@@ -46,6 +46,13 @@ final class PlainScan {
         return scan.scan() ? Optional.of(scan) : Optional.empty();
     }
 
+    /** The {@link #hash} of an IRI that needs no escapes. */
+    static int hashOfIri(String term) {
+        PlainScan scan = new PlainScan(term.getBytes(UTF_8));
+        scan.name();
+        return scan.hash;
+    }
+
     byte[] text() {
         return text;
     }

@@ -3,7 +3,9 @@ package io.tidemark.rdf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tidemark.config.Subgraph;
 import io.tidemark.model.BadInputException;
+import io.tidemark.model.EntityId;
 import io.tidemark.model.mutation.Part;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -78,14 +80,15 @@ class DifferTest {
     void theFastPathGivesThePlainDifference(@ForAll("seeds") long seed, @ForAll Profile profile) {
         List<Revision> pair = editedPair(new Random(seed), false);
         Munger munger = new Munger(Documents.URIS, profile);
-        assertThat(new Differ(munger).diffExcerpts(pair.get(0), pair.get(1))).contains(plain(munger, pair));
+        assertThat(differ(munger).compareExcerpts(pair.get(0), pair.get(1)).map(Differ.Comparison::delta))
+                .contains(plain(munger, pair));
     }
 
     @Property(tries = 2000, seed = "20240414")
     void unusualTurtleGivesThePlainDifferenceToo(@ForAll("seeds") long seed, @ForAll Profile profile) {
         List<Revision> pair = editedPair(new Random(seed), true);
         Munger munger = new Munger(Documents.URIS, profile);
-        assertThat(new Differ(munger).diff(pair.get(0), pair.get(1))).isEqualTo(plain(munger, pair));
+        assertThat(differ(munger).compare(pair.get(0), pair.get(1)).delta()).isEqualTo(plain(munger, pair));
     }
 
     @Property(tries = 4000, seed = "20240414")
@@ -97,7 +100,8 @@ class DifferTest {
         turtle[random.nextInt(Documents.PREFIXES.length(), turtle.length)] =
                 (byte) damage.charAt(random.nextInt(damage.length()));
         Munger munger = new Munger(Documents.URIS, Profile.EXACT);
-        assertThat(outcome(() -> new Differ(munger).diff(pair.get(0), pair.get(1))))
+        assertThat(outcome(
+                        () -> differ(munger).compare(pair.get(0), pair.get(1)).delta()))
                 .isEqualTo(outcome(() -> plain(munger, pair)));
     }
 
@@ -110,7 +114,9 @@ class DifferTest {
     void theWrongRevisionIsNamedEvenIfNothingElseDiffers() {
         Revision first = Documents.revision("Q1", 1, "");
         Revision same = new Revision(first.entity(), 2, first.turtle(), "the second");
-        assertThatThrownBy(() -> new Differ(new Munger(Documents.URIS, Profile.EXACT)).diff(first, same))
+        assertThatThrownBy(() -> differ(new Munger(Documents.URIS, Profile.EXACT))
+                        .compare(first, same)
+                        .delta())
                 .hasMessage("the second: describes revision 1 instead of 2");
     }
 
@@ -125,7 +131,10 @@ class DifferTest {
                 ref:new wdt:P1 "r" .
                 """);
         Map<Part, List<String>> parts = MutationParts.ofDiff(
-                new Differ(new Munger(Documents.URIS, Profile.EXACT)).diff(before, after), Documents.URIS);
+                differ(new Munger(Documents.URIS, Profile.EXACT))
+                        .compare(before, after)
+                        .delta(),
+                Documents.URIS);
         assertThat(Documents.brief(parts.get(Part.ADDED))).containsExactly("Kept badge Q7", "New about Q1");
         assertThat(Documents.brief(parts.get(Part.LINKED)))
                 .containsExactly("New name \"New\"", "w wikiGroup \"w\"", "new P1 \"r\"");
@@ -177,5 +186,37 @@ class DifferTest {
 
     private static String pick(Random random, List<String> choices) {
         return choices.get(random.nextInt(choices.size()));
+    }
+
+    @Property(tries = 2000, seed = "20240414")
+    void theFastPathSeesAllThatSubgraphRulesLookAt(@ForAll("seeds") long seed) {
+        Random random = new Random(seed);
+        List<Revision> pair = editedPair(random, false);
+        Munger munger = new Munger(Documents.URIS, Profile.EXACT);
+        Subgraph.Rule rule = new Subgraph.Rule(
+                true,
+                Set.of(Subgraph.Rule.ENTITY),
+                Set.of(pick(
+                        random,
+                        List.of(
+                                Vocabulary.TYPE,
+                                "<https://kb.example/prop/direct/P2>",
+                                Vocabulary.WIKIBASE + "sitelinks>"))),
+                random.nextBoolean() ? Set.of() : Set.of("<https://kb.example/entity/Q5>"));
+        Partition partition = new Partition(
+                List.of(new Subgraph("some", "mutation-some", null, List.of(rule), false, false)), Documents.URIS);
+        Differ.Comparison fast = new Differ(munger, partition)
+                .compareExcerpts(pair.get(0), pair.get(1))
+                .orElseThrow();
+        EntityId entity = pair.get(0).entity();
+        assertThat(fast.delta()).isEqualTo(plain(munger, pair));
+        assertThat(partition.of(entity, fast.before()))
+                .isEqualTo(partition.of(entity, pair.get(0).munge(munger).triples()));
+        assertThat(partition.of(entity, fast.after()))
+                .isEqualTo(partition.of(entity, pair.get(1).munge(munger).triples()));
+    }
+
+    static Differ differ(Munger munger) {
+        return new Differ(munger, new Partition(List.of(Subgraph.FULL), munger.uris()));
     }
 }

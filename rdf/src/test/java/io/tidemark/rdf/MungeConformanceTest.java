@@ -124,11 +124,11 @@ class MungeConformanceTest {
             Revision after = new Revision(sample.entity(), graph.revision(), sample.turtle(), sample.name());
             Revision before = previous.put(sample.expected() + " " + sample.entity(), after);
             if (before != null) {
-                Differ differ = new Differ(munger);
-                assertThat(differ.diff(before, after))
+                Differ differ = DifferTest.differ(munger);
+                assertThat(differ.compare(before, after).delta())
                         .as(sample.name())
                         .isEqualTo(Delta.between(before.munge(munger), graph));
-                fast += differ.diffExcerpts(before, after).isPresent() ? 1 : 0;
+                fast += differ.compareExcerpts(before, after).isPresent() ? 1 : 0;
             }
         }
         assertThat(fast).isGreaterThan(300);

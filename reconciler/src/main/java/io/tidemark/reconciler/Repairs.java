@@ -40,6 +40,9 @@ public final class Repairs {
     }
 
     public void request(Request.Action action, Collection<EntityId> entities) {
+        if (entities.isEmpty()) {
+            return;
+        }
         QueueFormat format = new QueueFormat(deployment.name());
         Instant now = Instant.now();
         try (Sender sender = new Sender(kafka, deployment)) {

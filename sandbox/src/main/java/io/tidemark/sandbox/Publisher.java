@@ -1,10 +1,10 @@
 package io.tidemark.sandbox;
 
+import io.tidemark.config.Subgraph;
 import io.tidemark.model.Deployment;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Message;
 import io.tidemark.model.event.Origin;
-import io.tidemark.model.mutation.Chunk;
 import io.tidemark.model.mutation.Operation;
 import io.tidemark.model.sequencing.Work;
 import io.tidemark.rdf.Munger;
@@ -24,8 +24,8 @@ import java.util.UUID;
 /** Writes the mutations of a simulated wiki without a Flink job, for work on the store's side alone. */
 public final class Publisher {
     private final SimulatedWiki wiki;
-    private final MutationBuilder builder =
-            new MutationBuilder(new Munger(new WikiUris(SimulatedWiki.SITE.conceptUri()), Profile.EXACT));
+    private final MutationBuilder builder = new MutationBuilder(
+            new Munger(new WikiUris(SimulatedWiki.SITE.conceptUri()), Profile.EXACT), List.of(Subgraph.FULL));
     private final Deployment deployment;
     private final Map<EntityId, Revision> published = new HashMap<>();
     private List<Message> messages = new ArrayList<>();
@@ -64,12 +64,14 @@ public final class Publisher {
         Work work = new Work(
                 wanted, edited, time, new Origin("", "", "", UUID.randomUUID().toString(), now), now, now, null);
         if (target == null) {
-            messages.addAll(Chunk.write(MutationBuilder.delete(entity, 0, work), deployment, now));
+            messages.addAll(builder.delete(entity, 0, work).get(0).write(deployment, now));
             return;
         }
         published.put(entity, target);
         if (!edited || base == null || base.number() != target.number()) {
-            messages.addAll(Chunk.write(builder.build(wanted, edited ? base : null, target, work), deployment, now));
+            messages.addAll(builder.build(wanted, edited ? base : null, target, work)
+                    .get(0)
+                    .write(deployment, now));
         }
     }
 }

@@ -1,14 +1,12 @@
 package io.tidemark.sandbox;
 
-import io.tidemark.model.TidemarkException;
 import io.tidemark.sandbox.service.Backend;
 import io.tidemark.sandbox.service.EmbeddedBackend;
+import io.tidemark.sandbox.service.Folders;
 import io.tidemark.sandbox.wiki.WikiContent;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,18 +23,7 @@ public final class Sandbox implements AutoCloseable {
 
     public Sandbox(Path folder, Backend.Starter starter) throws Exception {
         this.folder = folder.toAbsolutePath().normalize();
-        try {
-            lock = FileChannel.open(
-                    Files.createDirectories(this.folder).resolve("lock"),
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.WRITE);
-        } catch (IOException e) {
-            throw new TidemarkException("Cannot use " + folder + " as the sandbox's folder: " + e, e);
-        }
-        if (lock.tryLock() == null) {
-            throw new TidemarkException(
-                    "Another sandbox is running in " + folder + ". Stop it, or choose another --dir.");
-        }
+        lock = Folders.lock(this.folder, "sandbox");
         backend = starter.start(this.folder);
     }
 

@@ -2,10 +2,9 @@ package io.tidemark.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.tidemark.config.Settings;
 import io.tidemark.config.SettingsLoader;
+import io.tidemark.config.SettingsWriter;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.ProgressLog;
@@ -69,7 +68,7 @@ public final class Stage implements AutoCloseable {
             throws IOException {
         this.content = content;
         wiki = new WikiServer(content);
-        sparql = new SparqlServer(sandbox.folder().resolve("fuseki").resolve(name));
+        sparql = new SparqlServer(sandbox.folder().resolve("fuseki").resolve(name), 0);
         assignments.addAll(List.of(
                 "wiki.url=" + wiki.url(),
                 "kafka.bootstrap-servers=" + sandbox.backend().kafkaAddress(),
@@ -122,16 +121,7 @@ public final class Stage implements AutoCloseable {
     }
 
     public void writeSettings(Path file) throws IOException {
-        ObjectNode root = Json.object();
-        for (String assignment : assignments) {
-            int equals = assignment.indexOf('=');
-            int dot = assignment.lastIndexOf('.', equals);
-            ObjectNode section = dot < 0
-                    ? root
-                    : root.withObject("/" + assignment.substring(0, dot).replace('.', '/'));
-            section.put(assignment.substring(dot + 1, equals), assignment.substring(equals + 1));
-        }
-        new YAMLMapper().writeValue(file.toFile(), root);
+        SettingsWriter.write(assignments, file);
     }
 
     /** Creates those of the topics that do not exist. */
@@ -231,9 +221,15 @@ public final class Stage implements AutoCloseable {
 
     /** What the store has too much ({@code removed}) and too little ({@code added}), by munging all of the wiki afresh. */
     public Delta compareWith(SimulatedWiki truth) {
-        Munger munger = new Munger(new WikiUris(truth.site().conceptUri()), Profile.of(installation.settings()));
+        return compare(store, truth, Profile.of(installation.settings()));
+    }
+
+    public static Delta compare(SparqlStore store, SimulatedWiki truth, Profile profile) {
+        Munger munger = new Munger(new WikiUris(truth.site().conceptUri()), profile);
         return StoredForm.compare(
-                storedTriples(),
+                store.all().stream()
+                        .filter(Predicate.not(new Bookkeeping(store, munger.uris())::owns))
+                        .toList(),
                 truth.currentRevisions().stream()
                         .flatMap(revision -> revision.munge(munger).triples().stream())
                         .toList());

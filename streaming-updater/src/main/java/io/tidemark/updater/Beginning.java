@@ -88,7 +88,7 @@ public record Beginning(
     private static void checkInputReaches(Installation installation, Instant start) {
         try (LogReader reader = new LogReader(installation.kafka())) {
             for (TopicPartition partition :
-                    reader.partitions(installation.settings().topics().input())) {
+                    reader.partitions(installation.settings().inputTopics())) {
                 long beginning = reader.beginning(partition);
                 if (beginning > 0 && reader.offsetAt(partition, start) <= beginning) {
                     throw new TidemarkException("The bootstrap needs the events since "

@@ -4,7 +4,6 @@ import io.tidemark.config.Settings;
 import io.tidemark.config.SettingsLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +20,16 @@ public final class SettingsOptions {
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Overrides one setting; see 'tidemark settings'.")
     private List<String> overrides = new ArrayList<>();
 
-    /** With {@code more} assignments, which win over the user's. */
-    public Settings load(String... more) {
+    public Settings load() {
+        return load(List.of(), List.of());
+    }
+
+    /** With assignments that the user's win over, and with some that win over the user's. */
+    public Settings load(List<String> defaults, List<String> fixed) {
         return SettingsLoader.load(
-                file, Stream.concat(overrides.stream(), Arrays.stream(more)).toList());
+                defaults,
+                file,
+                Stream.concat(overrides.stream(), fixed.stream()).toList(),
+                System.getenv());
     }
 }

@@ -6,7 +6,9 @@ import io.tidemark.kafka.Installation;
 import io.tidemark.model.Channel;
 import io.tidemark.model.event.Arrival;
 import io.tidemark.updater.entity.EntityOperator;
+import io.tidemark.updater.feed.Feed;
 import io.tidemark.updater.input.ArrivalFormat;
+import io.tidemark.updater.input.FeedSource;
 import io.tidemark.updater.input.Input;
 import io.tidemark.updater.input.IntakeOperator;
 import io.tidemark.updater.input.PacedSource;
@@ -17,6 +19,7 @@ import java.time.Instant;
 import java.util.EnumSet;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -31,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  *                           ^          └─────── dead letters ──────────^             │
  *                           └──────────────────── progress markers ──────────────────┘
  * </pre>
+ *
+ * <p>If the wiki's events do not come through Kafka, a second source, the feed, joins the first at the intake.
  */
 public final class UpdaterJob {
     /** The uid of the operator that holds each entity's state. */
@@ -47,9 +52,8 @@ public final class UpdaterJob {
                     "updater.parallelism must not exceed wiki.max-connections, since each subtask needs one");
         }
         Installation installation = new Installation(settings, Sites.discover(settings.wiki()));
-        installation.prepareTopics(
-                EnumSet.complementOf(EnumSet.of(Channel.REPAIR_QUEUE)),
-                settings.topics().input());
+        Feed.check(installation);
+        installation.prepareTopics(EnumSet.complementOf(EnumSet.of(Channel.REPAIR_QUEUE)), settings.inputTopics());
         return installation;
     }
 
@@ -68,14 +72,12 @@ public final class UpdaterJob {
     public static StreamGraph graph(
             StreamExecutionEnvironment flink, Installation installation, @Nullable Instant start, Delivery delivery) {
         Settings settings = installation.settings();
-        SingleOutputStreamOperator<Arrival> arrivals = flink.fromSource(
-                        new PacedSource(installation, start),
-                        WatermarkStrategy.noWatermarks(),
-                        "source",
-                        new Input.Format().typeInformation())
-                .uid("source")
-                .setParallelism(1)
-                .transform("intake", new ArrivalFormat().typeInformation(), new IntakeOperator(settings))
+        DataStream<Input> input = source(flink, new PacedSource(installation, start), "source");
+        if (!settings.readsKafka()) {
+            input = input.union(source(flink, new FeedSource(installation, start), Feed.SOURCE));
+        }
+        SingleOutputStreamOperator<Arrival> arrivals = input.transform(
+                        "intake", new ArrivalFormat().typeInformation(), new IntakeOperator(settings))
                 .uid("intake")
                 .setParallelism(1);
         DataStream<Outgoing> output = arrivals.keyBy(
@@ -86,5 +88,11 @@ public final class UpdaterJob {
                 .union(arrivals.getSideOutput(IntakeOperator.TO_OUTBOX));
         delivery.attach(output, installation);
         return flink.getStreamGraph();
+    }
+
+    private static DataStream<Input> source(StreamExecutionEnvironment flink, Source<Input, ?, ?> source, String uid) {
+        return flink.fromSource(source, WatermarkStrategy.noWatermarks(), uid, new Input.Format().typeInformation())
+                .uid(uid)
+                .setParallelism(1);
     }
 }

@@ -1,5 +1,6 @@
 package io.tidemark.wiki;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.config.WikiSettings;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -24,6 +26,7 @@ import org.apache.hc.client5.http.config.ConnectionConfig;
 import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.config.TlsConfig;
 import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
+import org.apache.hc.client5.http.impl.async.HttpAsyncClientBuilder;
 import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
 import org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManagerBuilder;
 import org.apache.hc.client5.http.utils.DateUtils;
@@ -41,7 +44,7 @@ import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 import org.jspecify.annotations.Nullable;
 
-/** Non-blocking GET requests with a cap on connections, on time and on the size of an answer. */
+/** Non-blocking requests with a cap on connections, on time and on the size of an answer. */
 final class Transport implements AutoCloseable {
     private static final Duration LONGEST_RETRY_AFTER = Duration.ofMinutes(10);
 
@@ -64,7 +67,7 @@ final class Transport implements AutoCloseable {
     Transport(WikiSettings settings, int connections) {
         timeout = settings.timeout();
         maxBytes = Math.toIntExact(settings.maxResponseSize().bytes());
-        client = HttpAsyncClients.custom()
+        HttpAsyncClientBuilder builder = HttpAsyncClients.custom()
                 .setConnectionManager(PoolingAsyncClientConnectionManagerBuilder.create()
                         .useSystemProperties()
                         .setMaxConnTotal(connections)
@@ -84,21 +87,28 @@ final class Transport implements AutoCloseable {
                 .useSystemProperties()
                 .setUserAgent(settings.userAgent())
                 .disableAutomaticRetries()
-                .disableCookieManagement()
                 .disableAuthCaching()
                 // Decompressed here instead, where the size can be limited.
-                .disableContentCompression()
-                .build();
+                .disableContentCompression();
+        client = (settings.username() == null ? builder.disableCookieManagement() : builder).build();
         client.start();
     }
 
     /** The future fails only with a {@link WikiException}. */
     CompletableFuture<Answer> get(URI url) {
+        return send(url, AsyncRequestBuilder.get(url));
+    }
+
+    CompletableFuture<Answer> post(URI url, Map<String, String> form) {
+        AsyncRequestBuilder request = AsyncRequestBuilder.post(url).setCharset(UTF_8);
+        form.forEach(request::addParameter);
+        return send(url, request);
+    }
+
+    private CompletableFuture<Answer> send(URI url, AsyncRequestBuilder request) {
         CompletableFuture<Answer> answer = new CompletableFuture<>();
         Future<Answer> exchange = client.execute(
-                AsyncRequestBuilder.get(url)
-                        .addHeader(HttpHeaders.ACCEPT_ENCODING, "gzip")
-                        .build(),
+                request.addHeader(HttpHeaders.ACCEPT_ENCODING, "gzip").build(),
                 new Receiver(url),
                 new FutureCallback<>() {
                     @Override

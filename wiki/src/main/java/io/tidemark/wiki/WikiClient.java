@@ -6,15 +6,19 @@ import io.tidemark.model.EntityId;
 import io.tidemark.model.EntityKind;
 import io.tidemark.model.Json;
 import io.tidemark.model.Site;
+import io.tidemark.model.event.RecentChange;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -49,7 +53,7 @@ public final class WikiClient implements AutoCloseable {
     }
 
     public CompletableFuture<byte[]> turtle(EntityId entity, long revision) {
-        return transport.get(turtleUrl(entity, revision)).thenApply(Transport.Answer::body);
+        return api.get(turtleUrl(entity, revision)).thenApply(Transport.Answer::body);
     }
 
     /** Reads the present state of up to {@link #BATCH} entities, from a replica that lags less than {@code slack}. */
@@ -86,12 +90,61 @@ public final class WikiClient implements AutoCloseable {
         });
     }
 
+    /** The changes to entities' pages from a time on, and from where an earlier page of them has left off, if not empty. */
+    public CompletableFuture<Changes> changes(Instant from, String next) {
+        return changes("rcnamespace=" + namespaces() + "&rctype=edit%7Cnew%7Clog&rclimit=" + LONGEST_LIST + "&rcstart="
+                + from.truncatedTo(ChronoUnit.SECONDS)
+                + (next.isEmpty() ? "" : "&rccontinue=" + ActionApi.list(Stream.of(next))));
+    }
+
+    /** The oldest change that the wiki still lists, of any page. */
+    public CompletableFuture<Changes> oldestChange() {
+        return changes("rclimit=1");
+    }
+
+    private CompletableFuture<Changes> changes(String which) {
+        return api.query(
+                "list=recentchanges&rcprop=title%7Cids%7Ctimestamp%7Cloginfo&rcdir=newer&" + which, (answer, clock) -> {
+                    if (!answer.has("query", "recentchanges")) {
+                        throw new BadInputException("it has no list of recent changes");
+                    }
+                    return new Changes(
+                            clock,
+                            answer.children("query", "recentchanges").stream()
+                                    .map(RecentChange::of)
+                                    .toList(),
+                            answer.optionalText("continue", "rccontinue"));
+                });
+    }
+
+    /** Of up to {@link #BATCH} revisions of files, those that hold an entity or that the wiki does not show yet. */
+    public CompletableFuture<Set<Long>> mayHoldMedia(List<Long> revisions) {
+        return api.query(
+                "prop=revisions&rvprop=ids%7Croles&revids="
+                        + ActionApi.list(revisions.stream().map(Object::toString)),
+                (answer, clock) -> {
+                    Set<Long> kept = new HashSet<>(revisions);
+                    answer.children("query", "pages").stream()
+                            .flatMap(page -> page.children("revisions").stream())
+                            .filter(revision -> revision.has("roles") && !holdsMedia(revision))
+                            .forEach(revision -> kept.remove(revision.count("revid")));
+                    return kept;
+                });
+    }
+
+    private String namespaces() {
+        return ActionApi.list(site.namespaces().stream().map(namespace -> Integer.toString(namespace.id())));
+    }
+
+    private static boolean holdsMedia(Json revision) {
+        return revision.children("roles").stream().anyMatch(role -> role.text().equals("mediainfo"));
+    }
+
     /** At most so many entities, drawn at random. */
     public CompletableFuture<List<EntityId>> random(int count) {
-        String namespaces =
-                ActionApi.list(site.namespaces().stream().map(namespace -> Integer.toString(namespace.id())));
         return api.query(
-                "list=random&rnfilterredir=all&rnnamespace=" + namespaces + "&rnlimit=" + Math.min(count, LONGEST_LIST),
+                "list=random&rnfilterredir=all&rnnamespace=" + namespaces() + "&rnlimit="
+                        + Math.min(count, LONGEST_LIST),
                 (answer, clock) -> answer.children("query", "random").stream()
                         .flatMap(
                                 page -> site
@@ -175,9 +228,7 @@ public final class WikiClient implements AutoCloseable {
     }
 
     private static Optional<EntityId> mediaEntity(Json page) {
-        boolean hasSlot = page.children("revisions").stream()
-                .flatMap(revision -> revision.children("roles").stream())
-                .anyMatch(role -> role.text().equals("mediainfo"));
+        boolean hasSlot = page.children("revisions").stream().anyMatch(WikiClient::holdsMedia);
         return hasSlot ? Optional.of(new EntityId(EntityKind.MEDIA, page.count("pageid"))) : Optional.empty();
     }
 

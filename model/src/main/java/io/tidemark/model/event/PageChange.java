@@ -8,10 +8,12 @@ import java.time.Instant;
  * What the wiki says happened to an entity's page.
  *
  * @param revision the page's latest revision; 0 on a delete or undelete that does not say
- * @param parent the revision before it; 0 if there is none
+ * @param parent the revision before it; 0 if there is none, or {@link #UNKNOWN_PARENT}
  */
 public record PageChange(EntityId entity, Kind kind, long revision, long parent, Instant time, Origin origin)
         implements Event {
+
+    public static final long UNKNOWN_PARENT = -1;
 
     public PageChange {
         if (kind == Kind.REVISION && revision == 0) {

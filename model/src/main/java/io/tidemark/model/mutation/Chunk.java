@@ -25,7 +25,7 @@ public record Chunk(Mutation share, long sequence, long length, Origin origin, S
     /** A chunk holds at most this much Turtle, unless a single triple is longer. */
     public static final int MAX_CHARACTERS = 128_000;
 
-    private static final String SCHEMA = "/mediawiki/wikibase/entity/rdf_change/2.0.0";
+    public static final String SCHEMA = "/mediawiki/wikibase/entity/rdf_change/2.0.0";
     private static final String TURTLE = "text/turtle";
 
     /**
@@ -50,7 +50,8 @@ public record Chunk(Mutation share, long sequence, long length, Origin origin, S
                     .put("repair", mutation.repair());
             share.forEach((part, data) ->
                     event.putObject(part.field()).put("mime_type", TURTLE).put("data", data.toString()));
-            Message message = Message.of(Channel.MUTATION, mutation.entity().toString(), event);
+            Message message =
+                    new Message(deployment.mutations(), mutation.entity().toString(), Json.write(event), Map.of());
             if (message.size() > Message.MAX_BYTES) {
                 throw new BadInputException("one triple of " + mutation.entity() + " needs a record of "
                         + message.size() + " bytes, and the limit is " + Message.MAX_BYTES);

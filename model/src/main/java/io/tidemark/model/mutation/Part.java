@@ -15,7 +15,7 @@ public enum Part {
         this.field = field;
     }
 
-    String field() {
+    public String field() {
         return field;
     }
 }

@@ -6,6 +6,9 @@ import io.tidemark.model.Deployment;
 import io.tidemark.model.Json;
 import io.tidemark.model.Message;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +32,8 @@ public record Progress(
         long pending) {
     private static final String SCHEMA = "/tidemark/progress/1.0.0";
 
-    public Message toMessage(Deployment deployment) {
+    /** It also tells how many of each kind the transaction's other records are. */
+    public Message toMessage(Deployment deployment, List<Message> records) {
         ObjectNode event = deployment
                 .envelope(SCHEMA, Channel.PROGRESS, id, sealed)
                 .put("emitter_id", deployment.name())
@@ -38,6 +42,10 @@ public record Progress(
                 .put("watermark", Json.time(watermark))
                 .put("complete_through", Json.time(completeThrough))
                 .put("pending", pending);
+        ObjectNode counts = event.putObject("records");
+        records.stream()
+                .collect(Collectors.groupingBy(record -> record.channel().suffix(), Collectors.counting()))
+                .forEach(counts::put);
         return Message.of(Channel.PROGRESS, deployment.name(), event);
     }
 
@@ -51,5 +59,12 @@ public record Progress(
                 event.instant("watermark"),
                 event.instant("complete_through"),
                 event.count("pending"));
+    }
+
+    /** How many records of each channel a marker's transaction had. */
+    public static Map<Channel, Long> records(byte[] value) {
+        Json event = Json.read(value);
+        return event.names("records").stream()
+                .collect(Collectors.toMap(Channel::ofSuffix, name -> event.count("records", name), Long::sum));
     }
 }

@@ -1,5 +1,6 @@
 package io.tidemark.sandbox.demo;
 
+import io.tidemark.kafka.Installation;
 import io.tidemark.model.Channel;
 import io.tidemark.model.Json;
 import io.tidemark.model.TidemarkException;
@@ -11,6 +12,7 @@ import io.tidemark.sandbox.Sandbox;
 import io.tidemark.sandbox.Stage;
 import io.tidemark.sandbox.wiki.SimulatedWiki;
 import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.server.WebServer;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,6 +43,7 @@ public final class Demo implements AutoCloseable {
     private final Pipeline pipeline;
     private final LatencyProbe latency;
     private final Traffic traffic;
+    private @Nullable WebServer server;
 
     /** Starts everything under the folder, and tells {@code progress} of each step. */
     public Demo(Path folder, Consumer<String> progress) throws Exception {
@@ -83,6 +86,12 @@ public final class Demo implements AutoCloseable {
                 Thread.sleep(PAUSE_WHEN_KEPT.toMillis());
             }
         });
+    }
+
+    /** Starts the status page and the event stream, on a free port. */
+    public URI serve() {
+        server = new WebServer(new Installation(stage.settings("serve.port=0"), wiki.site()));
+        return server.url();
     }
 
     public URI sparqlUrl() {
@@ -148,8 +157,11 @@ public final class Demo implements AutoCloseable {
     public void close() throws Exception {
         try (sandbox;
                 stage;
-                pipeline) {
-            latency.close();
+                pipeline;
+                latency) {
+            if (server != null) {
+                server.close();
+            }
         }
     }
 }

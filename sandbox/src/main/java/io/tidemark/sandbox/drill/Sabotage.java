@@ -93,7 +93,7 @@ public enum Sabotage implements UpdaterJob.Delivery {
         public void prepareSnapshotPreBarrier(long checkpoint) {
             pass(requireNonNull(tallies)
                     .marker(checkpoint, checkpoint, Instant.now())
-                    .toMessage(deployment));
+                    .toMessage(deployment, List.of()));
         }
 
         private void pass(Message message) {

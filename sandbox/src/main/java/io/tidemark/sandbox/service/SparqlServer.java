@@ -1,30 +1,69 @@
 package io.tidemark.sandbox.service;
 
+import io.tidemark.model.TidemarkException;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.UUID;
+import org.apache.commons.io.file.PathUtils;
+import org.apache.jena.dboe.base.file.Location;
 import org.apache.jena.fuseki.main.FusekiServer;
+import org.apache.jena.fuseki.server.DataService;
+import org.apache.jena.fuseki.server.Operation;
+import org.apache.jena.query.ARQ;
 import org.apache.jena.sparql.core.DatasetGraph;
 import org.apache.jena.tdb2.DatabaseMgr;
+import org.apache.jena.tdb2.params.StoreParams;
+import org.apache.jena.tdb2.sys.DatabaseConnection;
 import org.apache.jena.tdb2.sys.TDBInternal;
 import org.eclipse.jetty.server.ServerConnector;
 
 /** Fuseki over a TDB2 database. */
 public final class SparqlServer implements AutoCloseable {
+    private static final long ROOM = 256 << 20;
+    private static final int CACHED_NODES = 100_000;
+
+    /** Any web page can make its visitor's browser post a form to loopback, but cannot guess this. */
+    private final String updates = "update-" + UUID.randomUUID();
+
+    private final Path folder;
     private final DatasetGraph database;
     private final FusekiServer server;
 
-    public SparqlServer(Path folder) throws IOException {
-        database =
-                DatabaseMgr.connectDatasetGraph(Files.createDirectories(folder).toString());
-        // Without CORS, no web page that its user happens to visit can read it.
-        server = FusekiServer.create()
-                .port(0)
-                .enableCors(false, null)
-                .add("/wiki", database)
+    /** A port of 0 takes a free one. */
+    public SparqlServer(Path folder, int port) throws IOException {
+        this.folder = Files.createDirectories(folder);
+        // TDB2's own caches would take half a gigabyte.
+        StoreParams caches = StoreParams.builder("small caches")
+                .node2NodeIdCacheSize(CACHED_NODES)
+                .nodeId2NodeCacheSize(CACHED_NODES)
                 .build();
-        ((ServerConnector) server.getJettyServer().getConnectors()[0]).setHost(Ports.LOOPBACK);
+        database = DatabaseConnection.connectCreate(Location.create(folder), caches, null)
+                .getDatasetGraph();
+        // Without CORS no such page can read it, and without SERVICE none can make it call elsewhere.
+        database.getContext().set(ARQ.httpServiceAllowed, false);
+        server = FusekiServer.create()
+                .port(port)
+                .enableCors(false, null)
+                .add(
+                        "/wiki",
+                        DataService.newBuilder(database)
+                                .addEndpoint(Operation.Query)
+                                .addEndpoint(Operation.Query, "query")
+                                .addEndpoint(Operation.Query, "sparql")
+                                .addEndpoint(Operation.GSP_R, "get")
+                                .addEndpoint(Operation.Update, updates)
+                                .build())
+                .build();
+        ServerConnector connector = (ServerConnector) server.getJettyServer().getConnectors()[0];
+        connector.setHost(Ports.LOOPBACK);
+        try {
+            connector.open();
+        } catch (IOException e) {
+            TDBInternal.expel(database, true);
+            throw new TidemarkException("Port " + port + " is taken. Choose another --store-port.", e);
+        }
         server.start();
     }
 
@@ -33,7 +72,20 @@ public final class SparqlServer implements AutoCloseable {
     }
 
     public URI updateUrl() {
-        return url("update");
+        return url(updates);
+    }
+
+    /** TDB2 never reuses space. This copies the database once it has doubled; queries go on meanwhile, and updates wait. */
+    public void compactIfGrown() throws IOException {
+        Path note = folder.resolve("compacted-size");
+        long compacted =
+                Files.exists(note) ? org.apache.commons.lang3.math.NumberUtils.toLong(Files.readString(note)) : 0;
+        if (PathUtils.sizeOfDirectory(folder) > 2 * compacted + ROOM) {
+            DatabaseMgr.compact(database, true);
+            Files.writeString(note, Long.toString(PathUtils.sizeOfDirectory(folder)));
+            // The old files keep their space for as long as they are mapped.
+            java.lang.management.ManagementFactory.getMemoryMXBean().gc();
+        }
     }
 
     private URI url(String operation) {

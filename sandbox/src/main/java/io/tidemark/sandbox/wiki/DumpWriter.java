@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 
 /** Writes entities as Wikibase's dump script does: the prefixes once, and each shared node under its first user only. */
 public final class DumpWriter {
+    private static final Pattern SHARED = Pattern.compile("(sdc)?(ref|v):");
     private static final Pattern BLOCK = Pattern.compile("\n\n");
 
     private final OutputStream out;
@@ -40,8 +41,7 @@ public final class DumpWriter {
                 hasHeader = true;
             }
             for (String block : blocks.subList(1, blocks.size())) {
-                boolean shared =
-                        block.startsWith("ref:") || block.startsWith("v:") || block.contains("/> wikibase:wikiGroup ");
+                boolean shared = SHARED.matcher(block).lookingAt() || block.contains("/> wikibase:wikiGroup ");
                 if (!shared || defined.add(block)) {
                     text.append('\n').append(block).append('\n');
                 }

@@ -50,7 +50,7 @@ public final class Editor {
                 .filter(found ->
                         found.id().kind() == entity.kind() && !found.id().equals(entity))
                 .orElse(null);
-        if (roll < 21 && other != null) {
+        if (roll < 21 && other != null && entity.kind() != EntityKind.MEDIA) {
             return List.of(
                     wiki.save(Entity.empty(entity)),
                     wiki.save(inventor.edited(other)),
@@ -66,7 +66,8 @@ public final class Editor {
     private WikiEvent create() {
         int roll = random.nextInt(10);
         EntityKind kind = roll == 0 ? EntityKind.PROPERTY : roll == 1 ? EntityKind.LEXEME : EntityKind.ITEM;
-        EntityId entity = new EntityId(kind, known.size() + 1L);
+        EntityId entity =
+                new EntityId(wiki.site().namespace(kind).isPresent() ? kind : EntityKind.MEDIA, known.size() + 1L);
         known.add(entity);
         return wiki.save(inventor.entity(entity, 1 + random.nextInt(12)));
     }

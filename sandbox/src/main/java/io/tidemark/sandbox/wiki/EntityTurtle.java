@@ -3,6 +3,7 @@ package io.tidemark.sandbox.wiki;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidemark.model.EntityId;
+import io.tidemark.model.EntityKind;
 import io.tidemark.rdf.Terms;
 import io.tidemark.sandbox.wiki.Entity.Rank;
 import io.tidemark.sandbox.wiki.Entity.Sitelink;
@@ -28,6 +29,7 @@ import java.util.function.Predicate;
 /** Writes a revision as {@code Special:EntityData} does with {@code flavor=dump}. */
 public final class EntityTurtle {
     static final String BASE = "http://wikibase.example";
+    static final String MEDIA_BASE = "https://media.example";
     private static final String HEADER = """
             rdf http://www.w3.org/1999/02/22-rdf-syntax-ns#
             xsd http://www.w3.org/2001/XMLSchema#
@@ -60,12 +62,24 @@ public final class EntityTurtle {
             prn ~/prop/reference/value-normalized/
             wdno ~/prop/novalue/
             """.replace("~", BASE).replaceAll("(\\S+) (\\S+)", "@prefix $1: <$2> .");
+    private static final String MEDIA_HEADER =
+            HEADER + """
+sdc ~/entity/
+sdcdata ~/wiki/Special:EntityData/
+sdcs ~/entity/statement/
+sdcref ~/reference/
+sdcv ~/value/
+""".replace("~", MEDIA_BASE).replaceAll("(\\S+) (\\S+)", "@prefix $1: <$2> .");
     private static final String[][] PROPERTY_PREDICATES = {
         {"directClaim", "wdt"}, {"claim", "p"}, {"statementProperty", "ps"}, {"statementValue", "psv"},
         {"qualifier", "pq"}, {"qualifierValue", "pqv"}, {"reference", "pr"}, {"referenceValue", "prv"}
     };
 
-    private final TurtleLayout out = new TurtleLayout(HEADER);
+    private final TurtleLayout out;
+
+    /** What the prefixes of the wiki's own nodes start with. */
+    private final String own;
+
     private final Set<Snak> values = new LinkedHashSet<>();
     private final Set<List<Snak>> references = new LinkedHashSet<>();
     private final Entity entity;
@@ -73,7 +87,10 @@ public final class EntityTurtle {
 
     private EntityTurtle(Entity entity) {
         this.entity = entity;
-        this.self = "wd:" + entity.id();
+        boolean federated = entity.id().kind() == EntityKind.MEDIA;
+        this.out = new TurtleLayout(federated ? MEDIA_HEADER : HEADER);
+        this.own = federated ? "sdc" : "";
+        this.self = (federated ? "sdc:" : "wd:") + entity.id();
     }
 
     public static byte[] of(Entity entity, long revision, Instant modified) {
@@ -91,7 +108,7 @@ public final class EntityTurtle {
     }
 
     private TurtleLayout dataNode(long revision, Instant modified) {
-        return out.say("data:" + entity.id(), "a", "schema:Dataset")
+        return out.say(own + "data:" + entity.id(), "a", "schema:Dataset")
                 .and("schema:about", self)
                 .and("cc:license", "<http://creativecommons.org/publicdomain/zero/1.0/>")
                 .and("schema:softwareVersion", "\"1.0.0\"")
@@ -118,10 +135,18 @@ public final class EntityTurtle {
                 lexeme();
                 statements();
             }
-            case MEDIA -> throw new IllegalArgumentException("The simulated wiki has no files");
+            case MEDIA -> {
+                out.say(self, "a", "wikibase:Mediainfo")
+                        .and("a", "schema:MediaObject")
+                        .and("schema:encodingFormat", "\"image/jpeg\"");
+                terms(TermKind.LABEL)
+                        .forEach(caption ->
+                                out.and("schema:caption", text(caption)).and("rdfs:label", text(caption)));
+                statements();
+            }
         }
         for (List<Snak> reference : references) {
-            String node = "ref:" + hash(reference);
+            String node = own + "ref:" + hash(reference);
             out.say(node, "a", "wikibase:Reference");
             reference.forEach(snak -> snak(node, "pr", snak));
         }
@@ -208,7 +233,8 @@ public final class EntityTurtle {
                 && statement.rank() == bestRanks.get(statement.main().property());
         entity.statements().stream().filter(isBest).forEach(statement -> simpleValue(self, "wdt", statement.main()));
         for (Statement statement : entity.statements()) {
-            String node = "s:" + entity.id() + "-" + statement.id().toString().toUpperCase(Locale.ROOT);
+            String node =
+                    own + "s:" + entity.id() + "-" + statement.id().toString().toUpperCase(Locale.ROOT);
             out.say(self, "p:P" + statement.main().property(), node).say(node, "a", "wikibase:Statement");
             if (isBest.test(statement)) {
                 out.and("a", "wikibase:BestRank");
@@ -219,7 +245,7 @@ public final class EntityTurtle {
                     "wikibase:" + rank.charAt(0) + rank.substring(1).toLowerCase(Locale.ROOT) + "Rank");
             snak(node, "ps", statement.main());
             statement.qualifiers().forEach(qualifier -> snak(node, "pq", qualifier));
-            statement.references().forEach(reference -> out.and("prov:wasDerivedFrom", "ref:" + hash(reference)));
+            statement.references().forEach(reference -> out.and("prov:wasDerivedFrom", own + "ref:" + hash(reference)));
             references.addAll(statement.references());
         }
     }
@@ -227,7 +253,7 @@ public final class EntityTurtle {
     private void snak(String subject, String prefix, Snak snak) {
         simpleValue(subject, prefix, snak);
         if (EnumSet.of(ValueKind.TIME, ValueKind.QUANTITY, ValueKind.COORDINATE).contains(snak.kind())) {
-            out.and(prefix + "v:P" + snak.property(), "v:" + hash(snak.value()));
+            out.and(prefix + "v:P" + snak.property(), own + "v:" + hash(snak.value()));
             values.add(new Snak(0, snak.kind(), snak.value()));
         }
     }
@@ -251,7 +277,7 @@ public final class EntityTurtle {
     }
 
     private void valueNode(Snak snak) {
-        String node = "v:" + hash(snak.value());
+        String node = own + "v:" + hash(snak.value());
         String value = "\"" + snak.value() + "\"";
         if (snak.kind() == ValueKind.TIME) {
             out.say(node, "a", "wikibase:TimeValue")
@@ -266,7 +292,7 @@ public final class EntityTurtle {
                     .and("wikibase:geoLongitude", "\"" + snak.value().substring(0, space) + "\"^^xsd:double")
                     .and("wikibase:geoGlobe", "<http://www.wikidata.org/entity/Q2>");
         } else {
-            String normalized = "v:" + hash("in metres " + snak.value());
+            String normalized = own + "v:" + hash("in metres " + snak.value());
             quantity(node, value, "Q2", normalized);
             quantity(
                     normalized,

@@ -14,7 +14,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The part of {@code action=query} that Tidemark uses, in {@code formatversion=2}. */
 record SimulatedApi(WikiContent content) {
@@ -45,6 +47,13 @@ record SimulatedApi(WikiContent content) {
         if ("allpages".equals(parameters.get("generator"))) {
             allPages(parameters, answer, query);
         }
+        if ("recentchanges".equals(parameters.get("list"))) {
+            recentChanges(parameters, answer, query);
+        }
+        Pattern.compile("\\d+")
+                .matcher(parameters.getOrDefault("pageids", ""))
+                .results()
+                .forEach(id -> page(new EntityId(EntityKind.MEDIA, Long.parseLong(id.group())), query));
         if ("random".equals(parameters.get("list"))) {
             random(Integer.parseInt(parameters.getOrDefault("rnlimit", "1")), query);
         }
@@ -69,11 +78,32 @@ record SimulatedApi(WikiContent content) {
         found.stream()
                 .limit(limit)
                 .filter(entity -> content.latest(entity).isPresent())
-                .forEach(entity -> page(content.site().title(entity).orElseThrow(), false, query));
+                .forEach(entity -> page(entity, query));
         if (found.size() > limit) {
             answer.putObject("continue")
                     .put("gapcontinue", found.get(limit).toString())
                     .put("continue", "gapcontinue||");
+        }
+    }
+
+    private void recentChanges(Map<String, String> parameters, ObjectNode answer, ObjectNode query) {
+        Function<ObjectNode, String> place = row -> "%s|%012d"
+                .formatted(row.path("timestamp").asText(), row.path("rcid").asLong());
+        String from = parameters.getOrDefault("rccontinue", parameters.getOrDefault("rcstart", ""));
+        String second = from.replaceFirst("\\|.*", "");
+        int limit = Math.min(MAX_LISTED, Integer.parseInt(parameters.getOrDefault("rclimit", "10")));
+        List<ObjectNode> rows = content.recentChanges().stream()
+                .filter(row -> row.path("timestamp").asText().compareTo(second) >= 0
+                        && place.apply(row).compareTo(from) >= 0
+                        && row.path("ns").asText().matches(parameters.getOrDefault("rcnamespace", ".*")))
+                .sorted(Comparator.comparing(place))
+                .limit(limit + 1L)
+                .toList();
+        query.putArray("recentchanges").addAll(rows.subList(0, Math.min(limit, rows.size())));
+        if (rows.size() > limit) {
+            answer.putObject("continue")
+                    .put("rccontinue", place.apply(rows.get(limit)))
+                    .put("continue", "-||");
         }
     }
 
@@ -90,7 +120,8 @@ record SimulatedApi(WikiContent content) {
                                         .namespace(entity.kind())
                                         .orElseThrow()
                                         .id())
-                        .put("title", content.site().title(entity).orElseThrow()));
+                        .put("id", entity.number())
+                        .put("title", WikiEvent.title(content.site(), entity)));
     }
 
     private void siteInfo(ObjectNode query) {
@@ -99,6 +130,8 @@ record SimulatedApi(WikiContent content) {
                 .put("servername", site.domain())
                 .put("articlepath", site.articlePath())
                 .put("wikibase-conceptbaseuri", site.conceptUri());
+        site.namespace(EntityKind.MEDIA)
+                .ifPresent(files -> query.putArray("extensions").addObject().put("name", "WikibaseMediaInfo"));
         ObjectNode namespaces = query.putObject("namespaces");
         namespaces.putObject("-1").put("id", -1).put("name", "Special").put("canonical", "Special");
         namespaces.putObject("0").put("id", 0).put("name", "");
@@ -121,6 +154,14 @@ record SimulatedApi(WikiContent content) {
             page(target, false, query);
             return;
         }
+        describe(title, latest, query);
+    }
+
+    private void page(EntityId entity, ObjectNode query) {
+        describe(WikiEvent.title(content.site(), entity), content.latest(entity).orElse(null), query);
+    }
+
+    private static void describe(String title, WikiContent.@Nullable Latest latest, ObjectNode query) {
         ObjectNode page = query.withArrayProperty("pages").addObject().put("title", title);
         if (latest == null) {
             page.put("missing", true);
@@ -130,7 +171,9 @@ record SimulatedApi(WikiContent content) {
         page.putArray("revisions")
                 .addObject()
                 .put("revid", latest.revision())
-                .put("timestamp", latest.modified().toString());
+                .put("timestamp", latest.modified().toString())
+                .putArray("roles")
+                .add(title.startsWith("File:") ? "mediainfo" : "main");
         if (latest.redirectTarget() != null) {
             page.put("redirect", true);
         }

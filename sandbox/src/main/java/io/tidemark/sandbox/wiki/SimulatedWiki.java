@@ -2,12 +2,14 @@ package io.tidemark.sandbox.wiki;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.EntityKind;
 import io.tidemark.model.Site;
 import io.tidemark.rdf.Revision;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +32,13 @@ public final class SimulatedWiki implements WikiContent {
                     new Site.Namespace(120, "Item", EntityKind.ITEM),
                     new Site.Namespace(122, "Property", EntityKind.PROPERTY),
                     new Site.Namespace(146, "Lexeme", EntityKind.LEXEME)));
+
+    /** Laid out like Commons: files, whose statements use another wiki's properties. */
+    public static final Site COMMONS = new Site(
+            "media.example",
+            EntityTurtle.MEDIA_BASE + "/entity/",
+            "/wiki/$1",
+            List.of(new Site.Namespace(6, "File", EntityKind.MEDIA)));
 
     private record Version(
             long id,
@@ -55,8 +64,29 @@ public final class SimulatedWiki implements WikiContent {
 
     private final Map<EntityId, History> pages = new LinkedHashMap<>();
     private final Set<Long> hidden = new HashSet<>();
+    private final List<ObjectNode> changes = new ArrayList<>();
+    private final Site site;
+    private long lastChange;
     private long lastRevision;
     private @Nullable Instant fixedTime;
+
+    public SimulatedWiki() {
+        this(SITE);
+    }
+
+    public SimulatedWiki(Site site) {
+        this.site = site;
+    }
+
+    @Override
+    public synchronized List<ObjectNode> recentChanges() {
+        return List.copyOf(changes);
+    }
+
+    /** As when they have grown too old. */
+    public synchronized void forgetRecentChanges() {
+        changes.clear();
+    }
 
     /** Dates the following actions; null goes back to the clock. */
     public synchronized void setTime(@Nullable Instant time) {
@@ -133,7 +163,7 @@ public final class SimulatedWiki implements WikiContent {
 
     @Override
     public Site site() {
-        return SITE;
+        return site;
     }
 
     @Override
@@ -167,7 +197,10 @@ public final class SimulatedWiki implements WikiContent {
     }
 
     private WikiEvent add(Entity content, @Nullable EntityId redirectTarget) {
-        History page = pages.computeIfAbsent(content.id(), unused -> new History(pages.size() + 1));
+        History page = pages.computeIfAbsent(
+                content.id(),
+                unused -> new History(
+                        content.id().kind() == EntityKind.MEDIA ? content.id().number() : pages.size() + 1));
         long parent = page.visible.isEmpty() ? 0 : page.latest().id();
         Version version = new Version(++lastRevision, parent, now(), content, redirectTarget);
         page.visible.put(version.id(), version);
@@ -175,7 +208,13 @@ public final class SimulatedWiki implements WikiContent {
     }
 
     private WikiEvent event(WikiEvent.Kind kind, History page, Version version) {
-        return new WikiEvent(kind, version.content().id(), page.pageId, version.id(), version.parent(), now());
+        WikiEvent event =
+                new WikiEvent(kind, version.content().id(), page.pageId, version.id(), version.parent(), now());
+        if (kind == WikiEvent.Kind.DELETE || kind == WikiEvent.Kind.SUPPRESS) {
+            changes.removeIf(row -> row.path("pageid").asLong() == page.pageId && !row.has("logtype"));
+        }
+        event.toRecentChange(site, ++lastChange).ifPresent(changes::add);
+        return event;
     }
 
     private Optional<History> existing(EntityId entity) {

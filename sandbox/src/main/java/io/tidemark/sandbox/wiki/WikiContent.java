@@ -1,5 +1,6 @@
 package io.tidemark.sandbox.wiki;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Site;
 import java.time.Instant;
@@ -19,6 +20,9 @@ public interface WikiContent {
     Site site();
 
     Optional<Latest> latest(EntityId entity);
+
+    /** The rows of {@code list=recentchanges}, in any order. */
+    List<ObjectNode> recentChanges();
 
     /** The entities whose pages exist. */
     List<EntityId> entities();

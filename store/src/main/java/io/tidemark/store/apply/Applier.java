@@ -2,6 +2,7 @@ package io.tidemark.store.apply;
 
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
+import io.tidemark.config.Subgraph;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.Sender;
@@ -89,17 +90,18 @@ public final class Applier implements AutoCloseable {
         WikiUris uris = new WikiUris(installation.site().conceptUri());
         store = new SparqlStore(installation.settings().sparql());
         books = new Bookkeeping(store, uris);
-        installation.settings().storeGraph();
+        Subgraph graph = installation.settings().storeGraph();
         Bookkeeping.checkAccess(store);
         if (books.position().isEmpty()
                 && installation.settings().bootstrap().dir() != null
-                && !store.has(Vocabulary.VERSION)) {
+                && !store.has(Vocabulary.VERSION)
+                && !store.has(Vocabulary.SUBGRAPH)) {
             throw new TidemarkException(
                     "The store is empty, but this deployment starts from a dump. Load the triples in "
                             + installation.settings().bootstrap().dir() + " into it first.");
         }
         installation.prepareTopics(EnumSet.of(Channel.MUTATION, Channel.INCONSISTENCY, Channel.DEAD_LETTER), List.of());
-        planner = new Planner(store, uris);
+        planner = new Planner(store, uris, graph.iri() != null);
         reader = new LogReader(installation.kafka());
         feed = new Prefetcher(new MutationFeed(installation, uris));
         sender = new Sender(installation.kafka(), installation.deployment());

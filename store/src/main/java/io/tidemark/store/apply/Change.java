@@ -29,7 +29,9 @@ record Change(Chunk last, RecordPosition source, long base, List<Triple> lost, L
         List<Triple> lost = triples(mutation, Part.DELETED, Part.UNLINKED);
         List<Triple> gained = triples(mutation, Part.ADDED, Part.LINKED);
         String self = uris.entity(mutation.entity());
-        if (mutation.operation() != Operation.DELETE && EntityReader.version(gained, self) != mutation.revision()) {
+        if (mutation.operation() != Operation.DELETE
+                && !isOfStubs(lost, gained)
+                && EntityReader.version(gained, self) != mutation.revision()) {
             for (Triple triple : gained) {
                 if (triple.predicate().equals(Vocabulary.VERSION)
                         && !triple.subject().equals(self)
@@ -42,6 +44,17 @@ record Change(Chunk last, RecordPosition source, long base, List<Triple> lost, L
             throw new BadInputException("it does not give " + self + " the schema:version " + mutation.revision());
         }
         return new Change(last, source, EntityReader.version(lost, self), lost, gained);
+    }
+
+    /** Whether it only says which other graphs have the entity. It has no version then. */
+    boolean isOfStubs() {
+        return isOfStubs(lost, gained);
+    }
+
+    private static boolean isOfStubs(List<Triple> lost, List<Triple> gained) {
+        return lost.size() + gained.size() > 0
+                && Stream.concat(lost.stream(), gained.stream())
+                        .allMatch(triple -> triple.predicate().equals(Vocabulary.SUBGRAPH));
     }
 
     /** The mutation, though with only its last chunk's Turtle. */

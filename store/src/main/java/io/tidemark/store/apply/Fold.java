@@ -37,12 +37,12 @@ final class Fold {
     private boolean lacksShared;
 
     /** Starts from the revision that the store has: 0 if none, and -1 if it is unclear. */
-    Fold(EntityId entity, WikiUris uris, long stored) {
+    Fold(EntityId entity, WikiUris uris, long stored, boolean mayHaveStubs) {
         this.entity = entity;
         this.uris = uris;
 
         this.version = stored;
-        this.mayBeStored = stored != 0;
+        this.mayBeStored = stored != 0 || mayHaveStubs;
     }
 
     /** Returns false for a diff that fits neither before nor after what is there, and leaves that one out. */
@@ -58,7 +58,7 @@ final class Fold {
             }
             lost.clear();
             gained.clear();
-        } else if (version <= 0 || version != change.base()) {
+        } else if (!change.isOfStubs() && (version <= 0 || version != change.base())) {
             superseded.addAll(change.gained());
             return version >= mutation.revision();
         }
@@ -70,8 +70,10 @@ final class Fold {
                     .filter(triple -> !triple.predicate().equals(Vocabulary.ABOUT))
                     .forEach(lost::remove);
         }
-        version = mutation.operation() == Operation.DELETE ? 0 : mutation.revision();
-        if (version > 0) {
+        if (whole || !change.isOfStubs()) {
+            version = mutation.operation() == Operation.DELETE || change.isOfStubs() ? 0 : mutation.revision();
+        }
+        if (mutation.operation() != Operation.DELETE) {
             gained.addAll(change.gained());
         }
         return true;

@@ -34,8 +34,10 @@ final class Planner {
     private final SparqlStore store;
     private final WikiUris uris;
     private final EntityReader reader;
+    private final boolean mayHaveStubs;
 
-    Planner(SparqlStore store, WikiUris uris) {
+    Planner(SparqlStore store, WikiUris uris, boolean mayHaveStubs) {
+        this.mayHaveStubs = mayHaveStubs;
         this.store = store;
         this.uris = uris;
         this.reader = new EntityReader(store, uris);
@@ -77,8 +79,8 @@ final class Planner {
         Map<EntityId, Fold> folds = new LinkedHashMap<>();
         for (Change change : changes) {
             EntityId entity = change.mutation().entity();
-            Fold fold =
-                    folds.computeIfAbsent(entity, unused -> new Fold(entity, uris, versions.getOrDefault(entity, 0L)));
+            Fold fold = folds.computeIfAbsent(
+                    entity, unused -> new Fold(entity, uris, versions.getOrDefault(entity, 0L), mayHaveStubs));
             if (!fold.add(change)) {
                 doubts.put(
                         entity,

@@ -54,6 +54,11 @@ public final class Backlog implements AutoCloseable {
         return reader.end(stream);
     }
 
+    /** Whether Kafka no longer has all that the store needs. */
+    public boolean hasGap() {
+        return Resumption.of(books, reader, installation).gap().isPresent();
+    }
+
     public long offsetAt(Instant time) {
         return reader.offsetAt(stream, time);
     }

@@ -44,6 +44,13 @@ public final class EntityReader {
         return versions;
     }
 
+    /** Those of the entities that the store has a stub of. */
+    public Set<EntityId> stubs(Collection<EntityId> entities) {
+        return store.withSubjects(entities.stream().map(uris::entity).toList(), Vocabulary.SUBGRAPH).stream()
+                .flatMap(stub -> uris.entityOf(stub.subject()).stream())
+                .collect(Collectors.toSet());
+    }
+
     /** The revision that some triples give an entity: 0 if none, and -1 if they disagree. */
     public static long version(Collection<Triple> triples, String entity) {
         return triples.stream()

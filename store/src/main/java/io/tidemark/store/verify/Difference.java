@@ -1,6 +1,7 @@
 package io.tidemark.store.verify;
 
 import io.tidemark.model.EntityId;
+import java.util.List;
 import java.util.Locale;
 
 /**
@@ -11,6 +12,14 @@ import java.util.Locale;
  * @param detail for content, the triples that differ
  */
 public record Difference(EntityId entity, Kind kind, long wiki, long store, String detail) {
+    /** The entities that are known to be wrong. */
+    public static List<EntityId> repairable(List<Difference> differences) {
+        return differences.stream()
+                .filter(each -> each.kind() != Kind.UNCHECKED)
+                .map(Difference::entity)
+                .toList();
+    }
+
     /** The ways of differing. */
     public enum Kind {
         MISSING,

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.failsafe.RateLimiter;
 import io.tidemark.config.Settings;
+import io.tidemark.config.Subgraph;
 import io.tidemark.kafka.Installation;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.rdf.Delta;
 import io.tidemark.rdf.Munger;
+import io.tidemark.rdf.Partition;
 import io.tidemark.rdf.Profile;
 import io.tidemark.rdf.Revision;
 import io.tidemark.rdf.Triple;
@@ -41,6 +43,8 @@ final class Inspector {
     private final Munger munger;
     private final EntityReader store;
     private final RateLimiter<Object> limiter;
+    private final Subgraph graph;
+    private final Partition partition;
     private final Duration slack;
     private final boolean content;
 
@@ -51,6 +55,8 @@ final class Inspector {
         this.store = new EntityReader(store, munger.uris());
         this.limiter = RateLimiter.smoothBuilder(settings.verify().rate(), Duration.ofSeconds(1))
                 .build();
+        this.graph = settings.storeGraph();
+        this.partition = new Partition(settings.graphs(), munger.uris());
         this.slack = settings.slack();
         this.content = content;
     }
@@ -73,30 +79,37 @@ final class Inspector {
 
     List<Difference> compare(Map<EntityId, Long> onWiki) {
         Map<EntityId, Long> versions = store.versions(onWiki.keySet());
+        Set<EntityId> stubs = graph.hasEverything() ? Set.of() : store.stubs(onWiki.keySet());
         List<Difference> differences = new ArrayList<>();
         onWiki.forEach((entity, revision) -> {
             long stored = versions.getOrDefault(entity, 0L);
-            if (stored != revision) {
-                Difference.Kind kind = stored == 0
-                        ? Difference.Kind.MISSING
-                        : revision == 0 ? Difference.Kind.DELETED : Difference.Kind.STALE;
+            // A stub has no revision, and only its Turtle tells whether an entity without one belongs here.
+            boolean mayBeElsewhere = stored == 0 && revision > 0 && !graph.hasEverything();
+            if (!mayBeElsewhere && (stored != revision || (revision == 0 && stubs.contains(entity)))) {
+                Difference.Kind kind = revision == 0
+                        ? Difference.Kind.DELETED
+                        : stored == 0 ? Difference.Kind.MISSING : Difference.Kind.STALE;
                 differences.add(new Difference(entity, kind, revision, stored, ""));
-            } else if (content) {
-                compareContent(entity, revision).ifPresent(differences::add);
+            } else if (content || (mayBeElsewhere && !stubs.contains(entity))) {
+                compareContent(entity, revision, stored).ifPresent(differences::add);
             }
         });
         return differences;
     }
 
-    private Optional<Difference> compareContent(EntityId entity, long revision) {
+    private Optional<Difference> compareContent(EntityId entity, long revision, long stored) {
         Set<Triple> wanted;
         try {
             wanted = revision == 0
                     ? Set.of()
-                    : fetch(entity, revision).munge(munger).triples();
+                    : partition.share(
+                            entity, fetch(entity, revision).munge(munger).triples(), graph);
         } catch (BadInputException e) {
             return Optional.of(
-                    new Difference(entity, Difference.Kind.UNCHECKED, revision, revision, TidemarkException.reason(e)));
+                    new Difference(entity, Difference.Kind.UNCHECKED, revision, stored, TidemarkException.reason(e)));
+        }
+        if (stored == 0 && EntityReader.version(wanted, munger.uris().entity(entity)) > 0) {
+            return Optional.of(new Difference(entity, Difference.Kind.MISSING, revision, 0, ""));
         }
         Delta delta = StoredForm.compare(
                 requireNonNull(store.read(Map.of(entity, wanted)).get(entity)), wanted);
@@ -113,7 +126,7 @@ final class Inspector {
                         delta.added().size(),
                         delta.removed().size(),
                         example.substring(0, Math.min(example.length(), SHOWN_CHARACTERS)));
-        return Optional.of(new Difference(entity, Difference.Kind.CONTENT, revision, revision, detail));
+        return Optional.of(new Difference(entity, Difference.Kind.CONTENT, revision, stored, detail));
     }
 
     private Revision fetch(EntityId entity, long revision) {

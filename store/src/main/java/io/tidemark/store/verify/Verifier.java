@@ -171,9 +171,11 @@ public final class Verifier implements AutoCloseable {
 
     private Roaring64NavigableMap storedEntities() {
         Roaring64NavigableMap keys = new Roaring64NavigableMap();
-        store.forEach(
-                Vocabulary.VERSION,
-                triple -> uris.entityOf(triple.subject()).ifPresent(entity -> keys.addLong(entity.key())));
+        for (String predicate : List.of(Vocabulary.VERSION, Vocabulary.SUBGRAPH)) {
+            store.forEach(
+                    predicate,
+                    triple -> uris.entityOf(triple.subject()).ifPresent(entity -> keys.addLong(entity.key())));
+        }
         return keys;
     }
 

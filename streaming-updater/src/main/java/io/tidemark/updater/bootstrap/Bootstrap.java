@@ -121,7 +121,8 @@ public final class Bootstrap {
 
     private Manifest make(List<Dump> dumps, List<InputFile> files, Map<String, Long> inputs, Layout staging)
             throws Exception {
-        try (Batch batch = new Batch(request.parallelism())) {
+        try (BatchCluster batch =
+                new BatchCluster(request.parallelism(), settings.updater().scratchDir())) {
             Map<String, Long> triples = new LinkedHashMap<>();
             Instant dumped = request.dumped();
             if (!dumps.isEmpty()) {
@@ -145,7 +146,7 @@ public final class Bootstrap {
         }
     }
 
-    private long writeState(Batch batch, List<InputFile> lists, Layout staging) throws Exception {
+    private long writeState(BatchCluster batch, List<InputFile> lists, Layout staging) throws Exception {
         InitialState.Count written = InitialState.Count.of(batch.run(
                 flink -> InitialState.write(flink, lists, staging.savepoint()),
                 done -> listener.progressed("Writing state", done, 0)));

@@ -43,12 +43,12 @@ final class InitialState {
     /** How many entities there are, and the sum of their revisions. */
     record Count(long entities, long revisions) {
         static Count of(Map<String, Object> accumulators) {
-            return new Count((Long) accumulators.getOrDefault(Batch.PROGRESS, 0L), (Long)
+            return new Count((Long) accumulators.getOrDefault(BatchCluster.PROGRESS, 0L), (Long)
                     accumulators.getOrDefault(REVISIONS, 0L));
         }
 
         static void add(RuntimeContext task, long revision) {
-            task.getLongCounter(Batch.PROGRESS).add(1);
+            task.getLongCounter(BatchCluster.PROGRESS).add(1);
             task.getLongCounter(REVISIONS).add(revision);
         }
     }

@@ -76,7 +76,7 @@ record Munging(List<Dump> dumps, Layout layout, Profile profile, long maxEntityB
 
         @Override
         public void flatMap(Integer file, Collector<Dump.Piece> out) {
-            LongCounter progress = getRuntimeContext().getLongCounter(Batch.PROGRESS);
+            LongCounter progress = getRuntimeContext().getLongCounter(BatchCluster.PROGRESS);
             Dump.split(job.dumps.get(file).file(), job.maxEntityBytes, progress::add, section -> {
                 out.collect(new Dump.Piece(file, section));
                 return true;

@@ -3,7 +3,6 @@ package io.tidemark.updater.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.tidemark.model.Channel;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Message;
 import io.tidemark.model.event.Event;
@@ -149,16 +148,16 @@ public final class Fields {
     }
 
     public static void writeMessage(Message message, DataOutput out) throws IOException {
-        out.writeUTF(message.channel().suffix());
+        out.writeUTF(message.stream());
         out.writeUTF(message.key());
         writeBytes(requireNonNull(message.value(), "The updater writes no tombstones"), out);
         writeMap(message.headers(), out, (value, unused) -> out.writeUTF(value));
     }
 
     public static Message readMessage(DataInput in) throws IOException {
-        Channel channel = Channel.ofSuffix(in.readUTF());
+        String stream = in.readUTF();
         String key = in.readUTF();
         byte[] value = readBytes(in);
-        return new Message(channel, key, value, readMap(in, unused -> in.readUTF()));
+        return new Message(stream, key, value, readMap(in, unused -> in.readUTF()));
     }
 }

@@ -63,7 +63,8 @@ public final class EmbeddedUpdater implements AutoCloseable {
         MiniCluster cluster = LocalCluster.of(
                 clusterOptions(settings),
                 settings.updater().parallelism(),
-                settings.updater().uiPort());
+                settings.updater().uiPort(),
+                settings.updater().scratchDir());
         try {
             checkpoints.occupy();
             Beginning beginning = Beginning.find(installation, checkpoints, lastMarkerOfStoppedUpdater(installation));

@@ -3,6 +3,7 @@ package io.tidemark.updater.embedded;
 import io.tidemark.model.TidemarkException;
 import java.time.Duration;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.MetricOptions;
 import org.apache.flink.configuration.RestOptions;
@@ -13,6 +14,7 @@ import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.util.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Flink clusters inside this process, which listen only on loopback. */
 public final class LocalCluster {
@@ -21,7 +23,7 @@ public final class LocalCluster {
     private LocalCluster() {}
 
     /** One that has yet to be started. A port of 0 takes a free one. */
-    public static MiniCluster of(Configuration options, int slots, int port) {
+    public static MiniCluster of(Configuration options, int slots, int port, @Nullable String scratch) {
         Configuration flink = options.clone()
                 .set(RestOptions.ADDRESS, LOOPBACK)
                 .set(RestOptions.BIND_ADDRESS, LOOPBACK)
@@ -32,6 +34,9 @@ public final class LocalCluster {
                 .set(WebOptions.SUBMIT_ENABLE, false)
                 .set(MetricOptions.METRIC_FETCHER_UPDATE_INTERVAL, Duration.ofSeconds(1))
                 .set(SecurityOptions.DELEGATION_TOKENS_ENABLED, false);
+        if (scratch != null) {
+            flink.set(CoreOptions.TMP_DIRS, scratch);
+        }
         return new MiniCluster(new MiniClusterConfiguration.Builder()
                 .setConfiguration(flink)
                 .setNumSlotsPerTaskManager(slots)

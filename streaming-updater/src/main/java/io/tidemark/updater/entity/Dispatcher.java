@@ -94,7 +94,7 @@ final class Dispatcher {
 
     private void publish(Attempt attempt, Fetch.Done done) {
         try {
-            emitter.mutation(builder.build(attempt.operation(), done.base(), done.target(), attempt.work()));
+            emitter.mutations(builder.build(attempt.operation(), done.base(), done.target(), attempt.work()));
         } catch (BadInputException e) {
             FetchError error =
                     done.target().turtle().length == 0 ? FetchError.EMPTY_RESPONSE : FetchError.UNEXPECTED_RESPONSE;

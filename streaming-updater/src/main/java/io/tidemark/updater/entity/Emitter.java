@@ -7,8 +7,6 @@ import io.tidemark.model.EntityId;
 import io.tidemark.model.Message;
 import io.tidemark.model.event.Arrival;
 import io.tidemark.model.event.PageChange;
-import io.tidemark.model.mutation.Chunk;
-import io.tidemark.model.mutation.Mutation;
 import io.tidemark.model.mutation.Operation;
 import io.tidemark.model.report.SideOutputs;
 import io.tidemark.model.sequencing.Agenda;
@@ -35,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class Emitter implements Agenda.Outputs {
     private final Deployment deployment;
     private final SideOutputs sideOutputs;
+    private final MutationBuilder builder;
     private final Consumer<Outgoing> outbox;
     private final Map<Operation, Counter> mutations;
     private final Map<Disposition, Counter> lateEvents;
@@ -45,9 +44,10 @@ final class Emitter implements Agenda.Outputs {
     private long bytes;
     private long coveredBytes;
 
-    Emitter(Deployment deployment, Consumer<Outgoing> outbox, MetricGroup metrics) {
+    Emitter(Deployment deployment, MutationBuilder builder, Consumer<Outgoing> outbox, MetricGroup metrics) {
         this.deployment = deployment;
         this.sideOutputs = new SideOutputs(deployment);
+        this.builder = builder;
         this.outbox = outbox;
         this.mutations = counters(metrics, "mutations", "operation", Operation.class);
         this.lateEvents = counters(metrics, "lateEvents", "disposition", Disposition.class);
@@ -68,8 +68,14 @@ final class Emitter implements Agenda.Outputs {
         return counters;
     }
 
-    void mutation(Mutation mutation) {
-        send(Chunk.write(mutation, deployment, Instant.now()), mutations.get(mutation.operation()));
+    /** Sends nothing unless all can be written. */
+    void mutations(List<MutationBuilder.Addressed> all) {
+        Instant now = Instant.now();
+        List<List<Message>> written =
+                all.stream().map(each -> each.write(deployment, now)).toList();
+        for (int i = 0; i < all.size(); i++) {
+            send(written.get(i), mutations.get(all.get(i).mutation().operation()));
+        }
     }
 
     void fetchFailure(Attempt attempt, Fetch.Failed failure) {
@@ -92,7 +98,7 @@ final class Emitter implements Agenda.Outputs {
 
     @Override
     public void deleted(EntityId entity, long revision, Work work) {
-        mutation(MutationBuilder.delete(entity, revision, work));
+        mutations(builder.delete(entity, revision, work));
     }
 
     @Override

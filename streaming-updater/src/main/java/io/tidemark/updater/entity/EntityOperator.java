@@ -89,10 +89,10 @@ public final class EntityOperator extends AbstractStreamOperator<Outgoing>
                 settings.wiki().missingRevisionWait());
         WikiUris uris = new WikiUris(installation.site().conceptUri());
         WikiClient wiki = new WikiClient(settings.wiki(), installation.site(), limits.connections());
-        MutationBuilder builder = new MutationBuilder(new Munger(uris, Profile.of(settings)));
+        MutationBuilder builder = new MutationBuilder(new Munger(uris, Profile.of(settings)), settings.graphs());
         fetcher = new Fetcher(wiki, uris, share(settings.updater().cacheSize().bytes()), metrics);
         emitter = new Emitter(
-                installation.deployment(), outgoing -> output.collect(new StreamRecord<>(outgoing)), metrics);
+                installation.deployment(), builder, outgoing -> output.collect(new StreamRecord<>(outgoing)), metrics);
         agenda = new Agenda(new Sequencer(settings.slack()), new KeyedStates(), emitter);
         dispatcher = new Dispatcher(agenda, fetcher, builder, emitter, new TaskMailbox(), limits);
 

@@ -1,29 +1,50 @@
 package io.tidemark.updater.entity;
 
+import io.tidemark.config.Subgraph;
 import io.tidemark.model.BadInputException;
+import io.tidemark.model.Deployment;
 import io.tidemark.model.EntityId;
+import io.tidemark.model.Message;
+import io.tidemark.model.mutation.Chunk;
 import io.tidemark.model.mutation.Mutation;
 import io.tidemark.model.mutation.Operation;
 import io.tidemark.model.mutation.Part;
 import io.tidemark.model.sequencing.Work;
-import io.tidemark.rdf.Delta;
 import io.tidemark.rdf.Differ;
+import io.tidemark.rdf.EntityGraph;
 import io.tidemark.rdf.Munger;
 import io.tidemark.rdf.MutationParts;
+import io.tidemark.rdf.Partition;
 import io.tidemark.rdf.Revision;
+import io.tidemark.rdf.Triple;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Turns fetched revisions into the mutation that an attempt is for. */
+/**
+ * Turns fetched revisions into the mutations that an attempt is for, one graph after another.
+ *
+ * <p>Where a graph's share of an entity is replaced by another kind of share, stubs or all of it, a delete precedes the import.
+ */
 public final class MutationBuilder {
     private final Munger munger;
+    private final Partition partition;
     private final Differ differ;
 
-    public MutationBuilder(Munger munger) {
+    /** A mutation for one graph's topic. */
+    public record Addressed(Subgraph graph, Mutation mutation) {
+        public List<Message> write(Deployment deployment, Instant now) {
+            return Chunk.write(mutation, deployment.writing(graph.stream()), now);
+        }
+    }
+
+    public MutationBuilder(Munger munger, List<Subgraph> graphs) {
         this.munger = munger;
-        this.differ = new Differ(munger);
+        this.partition = new Partition(graphs, munger.uris());
+        this.differ = new Differ(munger, partition);
     }
 
     /**
@@ -31,46 +52,104 @@ public final class MutationBuilder {
      *
      * @throws BadInputException if the target is not the Turtle of the revision asked for
      */
-    public Mutation build(Operation wanted, @Nullable Revision base, Revision target, Work work) {
-        if (wanted == Operation.IMPORT) {
-            return mutation(
-                    Operation.IMPORT, target, work, MutationParts.ofImport(target.munge(munger), munger.uris()));
+    public List<Addressed> build(Operation wanted, @Nullable Revision base, Revision target, Work work) {
+        Draft draft = new Draft(target, work);
+        Optional<Differ.Comparison> comparison =
+                wanted == Operation.IMPORT || base == null ? Optional.empty() : compare(base, target);
+        if (comparison.isPresent()) {
+            draft.change(comparison.get());
+        } else {
+            draft.whole(wanted == Operation.IMPORT);
         }
-        return Optional.ofNullable(base)
-                .flatMap(old -> diff(old, target))
-                .map(delta -> mutation(Operation.DIFF, target, work, MutationParts.ofDiff(delta, munger.uris())))
-                .orElseGet(() ->
-                        mutation(Operation.RECONCILE, target, work, MutationParts.ofReconcile(target.munge(munger))));
+        return draft.mutations;
     }
 
-    public static Mutation delete(EntityId entity, long revision, Work work) {
-        return new Mutation(
-                entity,
-                Operation.DELETE,
-                revision,
-                work.time(),
-                !work.edited(),
-                work.origin().requestId(),
-                Map.of());
+    public List<Addressed> delete(EntityId entity, long revision, Work work) {
+        return partition.graphs().stream()
+                .map(graph -> new Addressed(graph, mutation(entity, Operation.DELETE, revision, work, Map.of())))
+                .toList();
     }
 
-    private Optional<Delta> diff(Revision base, Revision target) {
+    private Optional<Differ.Comparison> compare(Revision base, Revision target) {
         try {
-            return Optional.of(differ.diff(base, target));
+            return Optional.of(differ.compare(base, target));
         } catch (BadInputException e) {
             // If the target is the one at fault, munging it for the reconcile says so.
             return Optional.empty();
         }
     }
 
-    private static Mutation mutation(Operation operation, Revision target, Work work, Map<Part, List<String>> parts) {
+    private static Mutation mutation(
+            EntityId entity, Operation operation, long revision, Work work, Map<Part, List<String>> parts) {
         return new Mutation(
-                target.entity(),
+                entity,
                 operation,
-                target.number(),
+                revision,
                 work.time(),
                 !work.edited(),
                 work.origin().requestId(),
                 parts);
+    }
+
+    /** The mutations for one revision. */
+    private final class Draft {
+        final List<Addressed> mutations = new ArrayList<>();
+        private final Revision target;
+        private final EntityId entity;
+        private final Work work;
+
+        Draft(Revision target, Work work) {
+            this.target = target;
+            this.entity = target.entity();
+            this.work = work;
+        }
+
+        void change(Differ.Comparison comparison) {
+            List<Subgraph> before = partition.of(entity, comparison.before());
+            List<Subgraph> after = partition.of(entity, comparison.after());
+            Map<Part, List<String>> diff = MutationParts.ofDiff(comparison.delta(), munger.uris());
+            for (Subgraph graph : partition.graphs()) {
+                if (after.contains(graph) && before.contains(graph)) {
+                    add(graph, Operation.DIFF, diff);
+                } else if (after.contains(graph)) {
+                    add(graph, Operation.DELETE, Map.of());
+                    add(graph, Operation.IMPORT, MutationParts.ofImport(target.munge(munger), munger.uris()));
+                } else if (before.contains(graph)
+                        || !partition.stubs(entity, before, graph).equals(partition.stubs(entity, after, graph))) {
+                    add(graph, Operation.DELETE, Map.of());
+                    addStubs(graph, after);
+                }
+            }
+        }
+
+        void whole(boolean isNew) {
+            EntityGraph content = target.munge(munger);
+            List<Subgraph> homes = partition.of(entity, content.triples());
+            Map<Part, List<String>> parts =
+                    isNew ? MutationParts.ofImport(content, munger.uris()) : MutationParts.ofReconcile(content);
+            for (Subgraph graph : partition.graphs()) {
+                if (homes.contains(graph)) {
+                    add(graph, isNew ? Operation.IMPORT : Operation.RECONCILE, parts);
+                    continue;
+                }
+                if (!isNew) {
+                    add(graph, Operation.DELETE, Map.of());
+                }
+                addStubs(graph, homes);
+            }
+        }
+
+        private void addStubs(Subgraph graph, List<Subgraph> homes) {
+            List<String> stubs = partition.stubs(entity, homes, graph).stream()
+                    .map(Triple::line)
+                    .toList();
+            if (!stubs.isEmpty()) {
+                add(graph, Operation.IMPORT, Map.of(Part.LINKED, stubs));
+            }
+        }
+
+        private void add(Subgraph graph, Operation operation, Map<Part, List<String>> parts) {
+            mutations.add(new Addressed(graph, mutation(entity, operation, target.number(), work, parts)));
+        }
     }
 }

@@ -12,6 +12,11 @@ import java.util.Map;
 
 /** What the source emits, in the order in which it read. */
 public sealed interface Input {
+    /** What it counts for against {@code updater.max-pending}. A dead letter is an event for each kilobyte. */
+    default long weight() {
+        return this instanceof Refused refused ? 1 + refused.deadLetter().size() / 1024 : this instanceof Taken ? 1 : 0;
+    }
+
     /** An event, with the partition that it came from and the time at which it was written there. */
     record Taken(Event event, String partition, Instant written) implements Input {}
 
@@ -19,12 +24,12 @@ public sealed interface Input {
     record Refused(Message deadLetter) implements Input {}
 
     /**
-     * How far reading has got.
+     * How far one source has got.
      *
      * @param wiki for every partition of wiki events, a time before which all that was written there has been emitted
-     * @param all the same for all input together, repairs included
+     * @param all the same for all of its input together, repairs included
      */
-    record CaughtUp(Map<String, Instant> wiki, Instant all) implements Input {}
+    record CaughtUp(String source, Map<String, Instant> wiki, Instant all) implements Input {}
 
     /** The format between the source and the intake. */
     final class Format implements Codec<Input> {
@@ -50,6 +55,7 @@ public sealed interface Input {
                 Fields.writeMessage(refused.deadLetter(), out);
             } else if (input instanceof CaughtUp caughtUp) {
                 out.writeByte('C');
+                out.writeUTF(caughtUp.source());
                 Fields.writeMap(caughtUp.wiki(), out, Fields::writeTime);
                 Fields.writeTime(caughtUp.all(), out);
             }
@@ -60,7 +66,7 @@ public sealed interface Input {
             return switch (in.readByte()) {
                 case 'T' -> new Taken(Fields.readEvent(in), in.readUTF(), Fields.readTime(in));
                 case 'R' -> new Refused(Fields.readMessage(in));
-                default -> new CaughtUp(Fields.readMap(in, Fields::readTime), Fields.readTime(in));
+                default -> new CaughtUp(in.readUTF(), Fields.readMap(in, Fields::readTime), Fields.readTime(in));
             };
         }
     }

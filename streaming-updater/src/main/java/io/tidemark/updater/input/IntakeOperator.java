@@ -6,8 +6,11 @@ import io.tidemark.model.event.PageChange;
 import io.tidemark.model.sequencing.Sequencer;
 import io.tidemark.updater.outbox.Outgoing;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
@@ -25,6 +28,7 @@ public final class IntakeOperator extends AbstractStreamOperator<Arrival>
             new OutputTag<>("to-outbox", new Outgoing.Format().typeInformation());
 
     private final Settings settings;
+    private final Map<String, Instant> sources = new HashMap<>();
     private transient ListState<Long> savedWatermark;
     private transient ListState<Long> savedCaughtUp;
     private transient Watermarks watermarks;
@@ -64,8 +68,13 @@ public final class IntakeOperator extends AbstractStreamOperator<Arrival>
         } else if (input instanceof Input.Refused refused) {
             output.collect(TO_OUTBOX, new StreamRecord<>(new Outgoing.Messages(List.of(refused.deadLetter()))));
         } else if (input instanceof Input.CaughtUp progress) {
-            watermarks.caughtUp(progress.wiki());
-            caughtUp = progress.all().isAfter(caughtUp) ? progress.all() : caughtUp;
+            if (!progress.wiki().isEmpty()) {
+                watermarks.caughtUp(progress.wiki());
+            }
+            sources.put(progress.source(), progress.all());
+            if (sources.size() == (settings.readsKafka() ? 1 : 2)) {
+                caughtUp = Collections.max(List.of(caughtUp, Collections.min(sources.values())));
+            }
         }
     }
 

@@ -9,11 +9,13 @@ import io.tidemark.model.report.Progress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
@@ -38,7 +40,9 @@ final class Lookout implements AutoCloseable {
     private record Goal(long end, Instant time) {}
 
     private final Installation installation;
-    private final Consumer<Sighting> listener;
+    private final List<String> topics;
+    private final AtomicReference<@Nullable Sighting> news = new AtomicReference<>();
+    private volatile CompletableFuture<Void> newsCame = new CompletableFuture<>();
     private final Map<TopicPartition, Long> positions = new ConcurrentHashMap<>();
     private final Map<TopicPartition, Long> lastPositions = new HashMap<>();
     private final Map<TopicPartition, Goal> goals = new HashMap<>();
@@ -46,9 +50,10 @@ final class Lookout implements AutoCloseable {
     private volatile @Nullable RuntimeException failure;
     private final Thread thread = new Thread(this::watch, "tidemark-lookout");
 
-    Lookout(Installation installation, Consumer<Sighting> listener) {
+    /** Without topics it only watches the markers. */
+    Lookout(Installation installation, List<String> topics) {
         this.installation = installation;
-        this.listener = listener;
+        this.topics = topics;
         thread.setDaemon(true);
     }
 
@@ -66,12 +71,25 @@ final class Lookout implements AutoCloseable {
         return positions.getOrDefault(partition, Long.MIN_VALUE);
     }
 
-    /** Fails the task if this thread has died, since nothing would open the valve again. */
-    void checkAlive() {
+    /** The newest findings, once. It fails the task if this thread has died, since nothing would open the valve again. */
+    Optional<Sighting> take() {
         RuntimeException cause = failure;
         if (cause != null) {
             throw cause;
         }
+        return Optional.ofNullable(news.getAndSet(null));
+    }
+
+    /** Completes when there is something to {@link #take}, or at the next {@link #ring}. Only the task's thread may call this. */
+    CompletableFuture<Void> news() {
+        if (newsCame.isDone()) {
+            newsCame = new CompletableFuture<>();
+        }
+        return news.get() != null || failure != null ? CompletableFuture.completedFuture(null) : newsCame;
+    }
+
+    void ring() {
+        newsCame.complete(null);
     }
 
     private void watch() {
@@ -79,7 +97,8 @@ final class Lookout implements AutoCloseable {
             ProgressLog progress = new ProgressLog(reader, installation.deployment());
             while (true) {
                 try {
-                    listener.accept(new Sighting(survey(reader), progress.latest()));
+                    news.set(new Sighting(survey(reader), progress.latest()));
+                    ring();
                 } catch (InterruptException | OffsetOutOfRangeException e) {
                     throw e;
                 } catch (TidemarkException | KafkaException e) {
@@ -91,7 +110,7 @@ final class Lookout implements AutoCloseable {
             LOG.debug("Closed", e);
         } catch (RuntimeException e) {
             failure = e;
-            listener.accept(new Sighting(new Input.CaughtUp(Map.of(), Instant.EPOCH), Optional.empty()));
+            ring();
         }
     }
 
@@ -101,7 +120,7 @@ final class Lookout implements AutoCloseable {
         Map<String, Instant> wiki = new HashMap<>();
         Instant all = now;
         for (Map.Entry<TopicPartition, Long> end :
-                reader.ends(reader.partitions(PacedSource.topics(installation))).entrySet()) {
+                reader.ends(reader.partitions(topics)).entrySet()) {
             TopicPartition partition = end.getKey();
             Goal newest = new Goal(end.getValue(), now);
             Goal goal = goals.computeIfAbsent(partition, unused -> newest);
@@ -116,7 +135,7 @@ final class Lookout implements AutoCloseable {
                 wiki.put(partition.toString(), time);
             }
         }
-        return new Input.CaughtUp(wiki, all);
+        return new Input.CaughtUp("kafka", wiki, all);
     }
 
     /** A reader that stands still short of its goal may have only transaction markers and aborted records left. */

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceOutput;
@@ -29,19 +28,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads while the {@link Valve} is open, and puts what the {@link Lookout} sees into the stream, in order. */
 final class PacedReader implements SourceReader<Input, KafkaPartitionSplit> {
-    /** A dead letter weighs on the outbox as one event does for each this many bytes. */
-    private static final int BYTES_PER_EVENT = 1024;
-
     private static final int LONGEST_SETTLING_SECONDS = 10;
 
     private final SourceReader<ConsumerRecord<byte[], byte[]>, KafkaPartitionSplit> kafka;
     private final RecordParser parser;
     private final Valve valve;
     private final Lookout lookout;
-    private final AtomicReference<Lookout.@Nullable Sighting> news = new AtomicReference<>();
+
     private final MultipleFuturesAvailabilityHelper availability = new MultipleFuturesAvailabilityHelper(2);
     private final Forwarder forwarder = new Forwarder();
-    private volatile CompletableFuture<Void> newsCame = new CompletableFuture<>();
+
     private final Installation installation;
     private long lastCheckpoint;
 
@@ -53,10 +49,7 @@ final class PacedReader implements SourceReader<Input, KafkaPartitionSplit> {
         this.kafka = kafka;
         this.parser = new RecordParser(installation, metrics);
         this.valve = new Valve(installation.settings().updater().maxPending());
-        this.lookout = new Lookout(installation, sighting -> {
-            news.set(sighting);
-            newsCame.complete(null);
-        });
+        this.lookout = new Lookout(installation, PacedSource.topics(installation));
     }
 
     @Override
@@ -68,12 +61,10 @@ final class PacedReader implements SourceReader<Input, KafkaPartitionSplit> {
     @Override
     public InputStatus pollNext(ReaderOutput<Input> output) throws Exception {
         try {
-            Lookout.Sighting sighting = news.getAndSet(null);
-            if (sighting != null) {
-                lookout.checkAlive();
+            lookout.take().ifPresent(sighting -> {
                 sighting.marker().ifPresent(valve::committed);
                 output.collect(sighting.caughtUp());
-            }
+            });
             forwarder.output = output;
             return valve.isOpen() ? kafka.pollNext(forwarder) : InputStatus.NOTHING_AVAILABLE;
         } catch (RuntimeException e) {
@@ -106,14 +97,12 @@ final class PacedReader implements SourceReader<Input, KafkaPartitionSplit> {
 
     @Override
     public CompletableFuture<Void> isAvailable() {
-        if (newsCame.isDone()) {
-            newsCame = new CompletableFuture<>();
-        }
-        if (news.get() != null) {
-            return CompletableFuture.completedFuture(null);
+        CompletableFuture<Void> news = lookout.news();
+        if (news.isDone()) {
+            return news;
         }
         availability.resetToUnAvailable();
-        availability.anyOf(0, newsCame);
+        availability.anyOf(0, news);
         if (valve.isOpen()) {
             availability.anyOf(1, kafka.isAvailable());
         }
@@ -164,10 +153,7 @@ final class PacedReader implements SourceReader<Input, KafkaPartitionSplit> {
         public void collect(ConsumerRecord<byte[], byte[]> record) {
             TopicPartition partition = new TopicPartition(record.topic(), record.partition());
             parser.parse(record, partition).ifPresent(input -> {
-                valve.admit(
-                        input instanceof Input.Refused refused
-                                ? 1 + refused.deadLetter().size() / BYTES_PER_EVENT
-                                : 1);
+                valve.admit(input.weight());
                 requireNonNull(output).collect(input);
             });
             lookout.passed(partition, record.offset() + 1);

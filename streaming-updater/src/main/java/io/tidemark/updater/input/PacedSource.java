@@ -63,7 +63,7 @@ public final class PacedSource implements Source<Input, KafkaPartitionSplit, Kaf
 
     static List<String> topics(Installation installation) {
         return Stream.concat(
-                        installation.settings().topics().input().stream(),
+                        installation.settings().inputTopics().stream(),
                         Stream.of(installation.deployment().topic(Channel.RECONCILE)))
                 .toList();
     }

@@ -7,23 +7,31 @@ import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.Records;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.Channel;
+import io.tidemark.model.Json;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.event.EventReader;
 import io.tidemark.model.event.Reading;
 import io.tidemark.model.event.RepairEvent;
+import io.tidemark.model.report.RecordPosition;
 import io.tidemark.model.report.SideOutputs;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
-/** Turns a Kafka record into input or a dead letter, or counts it as skipped. */
-final class RecordParser {
+/** Turns a record into input or a dead letter, or counts it as skipped. */
+public final class RecordParser {
+    /** Tells the dead letter of a {@link #gap} from others. */
+    public static final String GAP = "have expired unread";
+
     private final EventReader events;
     private final SideOutputs sideOutputs;
     private final String repairs;
@@ -50,22 +58,51 @@ final class RecordParser {
     }
 
     Optional<Input> parse(ConsumerRecord<byte[], byte[]> record, TopicPartition partition) {
+        return parse(
+                () -> record.topic().equals(repairs)
+                        ? events.readRepair(record.value(), Records.header(record, RepairEvent.AS_OF_HEADER))
+                        : events.readPageChange(record.value()),
+                Records.position(record),
+                record.value(),
+                partition.toString(),
+                record.timestamp() < 0 ? Instant.now() : Instant.ofEpochMilli(record.timestamp()));
+    }
+
+    public Optional<Input> parseEvent(RecordPosition position, byte[] value, String partition, Instant written) {
+        return parse(() -> events.readPageChange(value), position, value, partition, written);
+    }
+
+    /** The position and the value are for the dead letter, should reading fail. */
+    public Optional<Input> parse(
+            Supplier<Reading> reader,
+            RecordPosition position,
+            byte @Nullable [] value,
+            String partition,
+            Instant written) {
         Reading reading;
         try {
-            reading = record.topic().equals(repairs)
-                    ? events.readRepair(record.value(), Records.header(record, RepairEvent.AS_OF_HEADER))
-                    : events.readPageChange(record.value());
+            reading = reader.get();
         } catch (BadInputException e) {
-            deadLetters.inc();
-            return Optional.of(new Input.Refused(sideOutputs.deadLetter(
-                    Records.position(record), record.value(), TidemarkException.reason(e), Instant.now())));
+            return Optional.of(refused(position, value, TidemarkException.reason(e)));
         }
         if (reading instanceof Reading.Accepted event) {
             accepted.inc();
-            Instant written = record.timestamp() < 0 ? Instant.now() : Instant.ofEpochMilli(record.timestamp());
-            return Optional.of(new Input.Taken(event.event(), partition.toString(), written));
+            return Optional.of(new Input.Taken(event.event(), partition, written));
         }
         requireNonNull(skipped.get(reading)).inc();
         return Optional.empty();
+    }
+
+    /** The dead letter for events that a feed no longer has. The job's state stays right, so it goes on. */
+    public Input gap(String partition, Instant from, Instant to) {
+        String reason = "any changes from " + Json.time(from) + " to " + Json.time(to) + " " + GAP
+                + "; 'tidemark verify --repair' finds them";
+        LoggerFactory.getLogger(RecordParser.class).warn("In {}, {}", partition, reason);
+        return refused(new RecordPosition(partition, 0, 0), null, reason);
+    }
+
+    private Input refused(RecordPosition position, byte @Nullable [] value, String reason) {
+        deadLetters.inc();
+        return new Input.Refused(sideOutputs.deadLetter(position, value, reason, Instant.now()));
     }
 }

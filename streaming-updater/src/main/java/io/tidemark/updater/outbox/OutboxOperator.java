@@ -102,7 +102,7 @@ public final class OutboxOperator extends AbstractStreamOperator<Void>
 
     private void commit(Parcel parcel) {
         List<Message> messages = new ArrayList<>(parcel.messages());
-        messages.add(parcel.marker().toMessage(installation.deployment()));
+        messages.add(parcel.marker().toMessage(installation.deployment(), parcel.messages()));
         requireNonNull(writer).commit(messages);
         transactions.inc();
         completeThrough = parcel.marker().completeThrough();

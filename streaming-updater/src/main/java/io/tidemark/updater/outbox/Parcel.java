@@ -26,9 +26,10 @@ public record Parcel(Progress marker, List<Message> messages, boolean committed)
             return Parcel.class;
         }
 
+        /** Version 2 may name a subgraph's topic, and reads as version 1 does. */
         @Override
         public int version() {
-            return 1;
+            return 2;
         }
 
         @Override

@@ -18,32 +18,39 @@ public final class Refusals {
     private Refusals() {}
 
     public static TidemarkException missingState(Progress kafka) {
-        return new TidemarkException(
+        return new StateRefusal(
                 "There is no checkpoint to resume from, but this deployment has published up to progress marker "
                         + kafka.number() + " (" + Json.time(kafka.sealed())
                         + "). Point checkpoints.dir at its checkpoints. If they are lost, "
-                        + afresh(kafka) + resumingAt(kafka));
+                        + afresh(kafka) + resumingAt(kafka),
+                kafka);
     }
 
     static TidemarkException staleState(long known, Progress kafka) {
-        return new TidemarkException(
+        return new StateRefusal(
                 "The job's state ends at progress marker " + known + " and does not lead to Kafka's marker "
                         + kafka.number() + " (checkpoint " + kafka.checkpoint()
                         + "), so it is old or another updater has taken over."
                         + " Nothing was published. Resume from the newest checkpoint. If it is lost, " + afresh(kafka)
-                        + resumingAt(kafka));
+                        + resumingAt(kafka),
+                kafka);
     }
 
     static TidemarkException lostOutput(long committed, @Nullable Progress kafka) {
-        return new TidemarkException("The job has committed progress marker " + committed + ", but Kafka's newest is "
-                + (kafka == null ? "missing" : kafka.number()) + ", so Kafka has lost output or is another cluster."
-                + " Check kafka.bootstrap-servers, topics.prefix and name. If they are right, " + afresh(kafka));
+        return new StateRefusal(
+                "The job has committed progress marker " + committed + ", but Kafka's newest is "
+                        + (kafka == null ? "missing" : kafka.number())
+                        + ", so Kafka has lost output or is another cluster."
+                        + " Check kafka.bootstrap-servers, topics.prefix and name. If they are right, " + afresh(kafka),
+                kafka);
     }
 
     public static TidemarkException expiredOffsets(Map<TopicPartition, Long> offsets, @Nullable Progress kafka) {
-        return new TidemarkException("Kafka no longer has the input at " + offsets + ", so events have expired unread."
-                + " Afterwards, find what they changed with 'tidemark verify --repair'. To go on with what is left, "
-                + afresh(kafka) + (kafka == null ? "" : resumingAt(kafka)));
+        return new StateRefusal(
+                "Kafka no longer has the input at " + offsets + ", so events have expired unread."
+                        + " Afterwards, find what they changed with 'tidemark verify --repair'. To go on with what is left, "
+                        + afresh(kafka) + (kafka == null ? "" : resumingAt(kafka)),
+                kafka);
     }
 
     private static String afresh(@Nullable Progress kafka) {

@@ -23,9 +23,10 @@ import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.jspecify.annotations.Nullable;
 
 /** Runs batch jobs, one after another, on a Flink cluster inside this process. */
-final class Batch implements AutoCloseable {
+final class BatchCluster implements AutoCloseable {
     /** The counter by which a job tells how far it has got. */
     static final String PROGRESS = "progress";
 
@@ -39,7 +40,7 @@ final class Batch implements AutoCloseable {
     private final Configuration options;
     private final MiniCluster cluster;
 
-    Batch(int parallelism) throws Exception {
+    BatchCluster(int parallelism, @Nullable String scratch) throws Exception {
         options = new Configuration()
                 .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH)
                 // Flink would otherwise put the whole dump on disk between reading and munging it.
@@ -54,7 +55,7 @@ final class Batch implements AutoCloseable {
                         TaskManagerOptions.NETWORK_MEMORY_MIN,
                         MemorySize.ofMebiBytes(32L + (long) parallelism * parallelism))
                 .set(HeartbeatManagerOptions.HEARTBEAT_INTERVAL, REPORT);
-        cluster = LocalCluster.of(options, parallelism, 0);
+        cluster = LocalCluster.of(options, parallelism, 0, scratch);
         cluster.start();
     }
 

@@ -1,0 +1,90 @@
+package io.tidemark.cli;
+
+import io.tidemark.config.SettingsException;
+import io.tidemark.follow.Follower;
+import io.tidemark.updater.SettingsOptions;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "follow",
+        description = "Keeps a store a copy of a Wikibase, in one process, without Kafka or a settings file.")
+final class FollowCommand implements Callable<Integer> {
+    private static final int LAST_PORT = 65_535;
+
+    @Spec
+    private CommandSpec command;
+
+    @Mixin
+    private SettingsOptions settings;
+
+    @Option(
+            names = "--wiki",
+            paramLabel = "URL",
+            description = "The wiki: its server, one of its pages, or its api.php.")
+    private @Nullable String wiki;
+
+    @Option(names = "--sparql", paramLabel = "URL", description = "The store's endpoint. Default: a Fuseki of its own.")
+    private @Nullable String sparql;
+
+    @Option(
+            names = "--sparql-update",
+            paramLabel = "URL",
+            description = "The store's endpoint for updates, if that is another.")
+    private @Nullable String sparqlUpdate;
+
+    @Option(
+            names = "--dir",
+            required = true,
+            paramLabel = "DIR",
+            description = "Where to keep its state. A later run there goes on with it.")
+    private Path folder;
+
+    @Option(
+            names = "--store-port",
+            paramLabel = "N",
+            description = "The port of its own Fuseki; 0 takes a free one. Default: 3030.")
+    private int storePort = 3030;
+
+    @Option(
+            names = "--verify-every",
+            paramLabel = "DURATION",
+            description = "The pause between sweeps, which find suppressions. Default: 1h.")
+    private Duration sweepEvery = Duration.ofHours(1);
+
+    @Override
+    public Integer call() throws Exception {
+        if (storePort < 0 || storePort > LAST_PORT || sweepEvery.isZero() || (sparql == null && sparqlUpdate != null)) {
+            throw new SettingsException(
+                    "--store-port must be a port, --verify-every above 0, and --sparql-update goes with --sparql");
+        }
+        if (wiki == null && settings.load().wiki().url() == null) {
+            throw new SettingsException("name the wiki to follow, as in --wiki https://kb.example");
+        }
+        List<String> store = Stream.concat(
+                        Stream.ofNullable(sparql).map("sparql.query-url="::concat),
+                        Stream.ofNullable(sparqlUpdate).map("sparql.update-url="::concat))
+                .toList();
+        Shutdown.interruptOnSignal();
+        try (Follower follower =
+                new Follower(new Follower.Plan(wiki, store, folder, storePort, sweepEvery), settings::load)) {
+            command.commandLine()
+                    .getOut()
+                    .println(Table.of(List.of(
+                            List.of("SPARQL", follower.queryUrl().toString()),
+                            List.of("Status", follower.statusUrl().toString()),
+                            List.of("Settings", follower.settingsFile().toString()))));
+            Thread.currentThread().join();
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,234 @@
+package io.tidemark.deployment;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.tidemark.config.SettingsLoader;
+import io.tidemark.model.EntityId;
+import io.tidemark.rdf.Delta;
+import io.tidemark.rdf.Profile;
+import io.tidemark.rdf.Terms;
+import io.tidemark.rdf.Triple;
+import io.tidemark.rdf.Vocabulary;
+import io.tidemark.sandbox.Following;
+import io.tidemark.sandbox.Stage;
+import io.tidemark.sandbox.service.MediaWiki;
+import io.tidemark.sandbox.service.Ports;
+import io.tidemark.sandbox.service.SparqlServer;
+import io.tidemark.sandbox.wiki.Editor;
+import io.tidemark.sandbox.wiki.Entity;
+import io.tidemark.sandbox.wiki.EntityTurtle;
+import io.tidemark.sandbox.wiki.SimulatedWiki;
+import io.tidemark.sandbox.wiki.WikiServer;
+import io.tidemark.store.sparql.SparqlStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FollowIT {
+    private static final String[] QUICK = {
+        "--set", "slack=2s", "--set", "sparql.heartbeat=500ms", "--set", "wiki.missing-revision-wait=2s"
+    };
+
+    @TempDir
+    static Path folder;
+
+    private static Distribution tidemark;
+
+    @BeforeAll
+    static void unpack() throws IOException {
+        Awaitility.setDefaultTimeout(Duration.ofMinutes(2));
+        tidemark = Distribution.unpack(folder);
+    }
+
+    /** The wiki's entities are under http://wikibase.example, and it is reached by a page on loopback. */
+    @Test
+    void scenario26And27FillsAnEmptyStoreSurvivesAKillAndResyncsAfterAGapUnderAnotherAddress() throws Exception {
+        SimulatedWiki wiki = new SimulatedWiki();
+        Editor editor = new Editor(wiki, 9);
+        Runnable edits = () -> IntStream.range(0, 100).forEach(unused -> editor.act());
+        wiki.setTime(Instant.now().minus(Duration.ofDays(200)));
+        edits.run();
+        wiki.setTime(null);
+        wiki.forgetRecentChanges();
+        Path home = folder.resolve("kill");
+        try (WikiServer server = new WikiServer(wiki)) {
+            String page = server.url() + "/wiki/Item:Q1";
+            try (Following follow = follow(home, page, "--verify-every", "3s")) {
+                awaitExact(follow, wiki);
+                assertThat(Program.run(tidemark.command(List.of("follow", "--wiki", page, "--dir", home.toString())))
+                                .output())
+                        .startsWith("tidemark: Another tidemark follow is running")
+                        .hasLineCount(1);
+                edits.run();
+                awaitExact(follow, wiki);
+                long requests = server.requests();
+                edits.run();
+                await().pollInterval(Duration.ofMillis(5)).until(() -> server.requests() > requests + 8);
+            }
+            edits.run();
+            wiki.forgetRecentChanges();
+            try (Following follow = follow(home, page)) {
+                awaitExact(follow, wiki);
+            }
+            assertThat(Files.readString(folder.resolve("kill.log")))
+                    .contains("Resuming from")
+                    .doesNotContain("afresh", "restarted");
+
+            PathUtils.deleteDirectory(home.resolve("checkpoints"));
+            edits.run();
+            try (Following follow = follow(home, page, "--verify-every", "3s")) {
+                awaitExact(follow, wiki);
+                follow.process().destroy();
+                assertThat(follow.process().waitFor(25, TimeUnit.SECONDS))
+                        .as("it ends when asked to")
+                        .isTrue();
+            }
+        }
+    }
+
+    @Test
+    void aWrongAddressAWikiThatIsNoWikibaseAndAStoreThatRefusesWritesAreEachNamedInOneLine() throws Exception {
+        try (WikiServer server = new WikiServer(new SimulatedWiki());
+                SparqlServer store = new SparqlServer(folder.resolve("read-only"), 0)) {
+            String wiki = server.url().toString();
+            assertRefused("no answer from", "--wiki", "http://" + Ports.LOOPBACK + ":" + Ports.free());
+            assertRefused("There is no MediaWiki at", "--wiki", wiki + "/blog/");
+            assertRefused(
+                    "Check sparql.update-url",
+                    "--wiki",
+                    wiki,
+                    "--sparql",
+                    store.queryUrl().toString());
+            server.intercept((request, normal) -> {
+                WikiServer.Reply reply = normal.get();
+                return new WikiServer.Reply(
+                        200,
+                        reply.headers(),
+                        new String(reply.body(), UTF_8)
+                                .replace("wikibase-concept", "x")
+                                .getBytes(UTF_8));
+            });
+            assertRefused("this is no Wikibase", "--wiki", wiki);
+            assertThat(folder.resolve("never")).doesNotExist();
+        }
+    }
+
+    @Test
+    void followsAPrivateMediaWikiIntoAStoreThatAnotherUpdaterHasLeft() throws Exception {
+        Program.assumeInstalled("php");
+        try (MediaWiki wiki = new MediaWiki(
+                        folder.resolve("mediawiki"),
+                        Files.readString(Path.of("integration-tests/src/test/resources/private-wiki.php")));
+                SparqlServer server = new SparqlServer(folder.resolve("other store"), 0);
+                SparqlStore store = new SparqlStore(SettingsLoader.load(
+                                null,
+                                List.of(
+                                        "sparql.query-url=" + server.queryUrl(),
+                                        "sparql.update-url=" + server.updateUrl()))
+                        .sparql())) {
+            store.update(store.sparql()
+                    .insert(List.of(new Triple(
+                            "<http://wikibase.example>",
+                            Vocabulary.DATE_MODIFIED,
+                            Terms.dateTime(Instant.now().minusSeconds(86_400))))));
+            save(wiki, "Q1", "first");
+            String url = wiki.url().toString();
+            assertRefused("the wiki is private", "--wiki", url);
+            assertRefused(
+                    "does not let Admin in",
+                    "--wiki",
+                    url,
+                    "--set",
+                    "wiki.username=Admin",
+                    "--set",
+                    "wiki.password=guess");
+            try (Following follow = follow(
+                    folder.resolve("private"),
+                    url,
+                    "--sparql",
+                    server.queryUrl().toString(),
+                    "--sparql-update",
+                    server.updateUrl().toString(),
+                    "--set",
+                    "wiki.username=" + MediaWiki.USER,
+                    "--set",
+                    "wiki.password=" + MediaWiki.PASSWORD,
+                    "--set",
+                    "wiki.namespaces.item=120")) {
+                Callable<List<String>> content = () -> store.all().stream()
+                        .filter(triple -> triple.predicate().equals(Vocabulary.LABEL)
+                                || triple.predicate().equals(Vocabulary.VERSION))
+                        .map(triple -> Terms.quoted(triple.object()))
+                        .sorted()
+                        .toList();
+                await().until(content, List.of("2", "first")::equals);
+                wiki.run("", "invalidateUserSessions.php", "--user", MediaWiki.USER);
+                save(wiki, "Q1", "second");
+                await("an edit, after the session has expired").until(content, List.of("3", "second")::equals);
+                wiki.run("", "protect.php", "--user", MediaWiki.USER, "Item:Q1");
+                await("a null revision").until(content, List.of("4", "second")::equals);
+                wiki.run("Item:Q1", "deleteBatch.php", "-u", MediaWiki.USER);
+                await("a delete").until(content, List::isEmpty);
+                wiki.run("", "undelete.php", "-u", MediaWiki.USER, "Item:Q1");
+                await("a restore").until(content, List.of("4", "second")::equals);
+            }
+            assertThat(Files.readString(folder.resolve("private.log"))
+                            + Files.readString(folder.resolve("private/tidemark.yaml")))
+                    .doesNotContain(MediaWiki.PASSWORD);
+        }
+    }
+
+    private static void save(MediaWiki wiki, String id, String label) throws Exception {
+        Entity entity = Entity.empty(EntityId.parse(id))
+                .withTerms(List.of(new Entity.Term(Entity.TermKind.LABEL, "en", label)));
+        wiki.run(
+                new String(EntityTurtle.of(entity, 1, Instant.EPOCH), UTF_8),
+                "edit.php",
+                "-u",
+                MediaWiki.USER,
+                "Item:" + id);
+    }
+
+    private static Following follow(Path home, String wiki, String... more) throws IOException {
+        return new Following(
+                tidemark.launcher(),
+                home,
+                Stream.of(new String[] {"--wiki", wiki}, QUICK, more)
+                        .flatMap(Arrays::stream)
+                        .toArray(String[]::new));
+    }
+
+    private static void awaitExact(Following follow, SimulatedWiki wiki) {
+        try (SparqlStore store = new SparqlStore(follow.settings().sparql())) {
+            await().pollInterval(Duration.ofMillis(500))
+                    .untilAsserted(() -> assertThat(Stage.compare(store, wiki, Profile.EXACT))
+                            .isEqualTo(new Delta(Set.of(), Set.of())));
+        }
+    }
+
+    private static void assertRefused(String message, String... arguments) {
+        List<String> all = new ArrayList<>(
+                List.of("follow", "--dir", folder.resolve("never").toString()));
+        all.addAll(List.of(arguments));
+        Program run = Program.run(tidemark.command(all));
+        assertThat(run.output()).startsWith("tidemark: ").contains(message).hasLineCount(1);
+        assertThat(run.status()).isEqualTo(1);
+    }
+}

@@ -1,0 +1,93 @@
+package io.tidemark.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.tidemark.model.Channel;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.EntityKind;
+import io.tidemark.sandbox.wiki.Editor;
+import io.tidemark.sandbox.wiki.Entity;
+import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.sandbox.wiki.WikiServer;
+import io.tidemark.updater.embedded.EmbeddedUpdater;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class RecentChangesIT extends OnStage {
+    @Override
+    List<String> overrides() {
+        return List.of("input.source=recent-changes", "input.poll-interval=100ms", "input.overlap=10s");
+    }
+
+    @Test
+    void scenario25MoreChangesInASecondThanAPageHoldsAndARowThatAppearsLateAllArrive() throws Exception {
+        wiki.setTime(Instant.now());
+        IntStream.rangeClosed(1, 1200)
+                .forEach(number -> wiki.save(Entity.empty(new EntityId(EntityKind.ITEM, number))));
+        wiki.setTime(null);
+        try (Pipeline pipeline = start("updater.max-pending=300")) {
+            create("P1");
+            pipeline.settle();
+            assertThat(stream()).hasSize(1201);
+
+            wiki.setTime(Instant.now().minusSeconds(5));
+            WikiEvent late = edit("Q7");
+            await().until(() -> stream().contains("diff Q7 " + late.revision()));
+            pipeline.settle();
+            assertThat(Metrics.of(pipeline).sum("duplicates"))
+                    .as("rows that were read twice")
+                    .isZero();
+        }
+        assertExact();
+    }
+
+    @Test
+    void goesOnFromItsCheckpointThroughDeletesRestoresAndOutages() throws Exception {
+        Editor editor = new Editor(wiki, 3);
+        for (int run = 0; run < 2; run++) {
+            IntStream.range(0, 100).forEach(unused -> editor.act());
+            try (Pipeline pipeline = start()) {
+                AtomicInteger refusals = new AtomicInteger(3);
+                stage.wiki()
+                        .intercept((request, normal) ->
+                                request.getRequestURI().getQuery().contains("recentchanges")
+                                                && refusals.getAndDecrement() > 0
+                                        ? WikiServer.Reply.html(503, "Down")
+                                        : normal.get());
+                IntStream.range(0, 50).forEach(unused -> editor.act());
+                pipeline.settle();
+                repairWhatVerifyFinds(pipeline);
+                assertThat(pipeline.updater().health().restarts()).isZero();
+            }
+        }
+        assertExact();
+        assertThat(stage.records(Channel.DEAD_LETTER)).isEmpty();
+        assertThatThrownBy(() -> {
+                    try (EmbeddedUpdater updater = EmbeddedUpdater.start(stage.settings(
+                            "input.source=event-streams",
+                            "input.stream-url=" + stage.wiki().url() + "/w/api.php"))) {
+                        updater.drain();
+                    }
+                })
+                .hasMessageContaining("another input.source");
+    }
+
+    @Test
+    void changesThatHaveExpiredAreADeadLetterAndNoRestartLoop() throws Exception {
+        create("Q1");
+        try (Pipeline pipeline = start("updater.start=" + Instant.now().minus(Duration.ofDays(100)))) {
+            pipeline.settle();
+            assertThat(pipeline.updater().health().restarts()).isZero();
+        }
+        assertThat(stage.events(Channel.DEAD_LETTER))
+                .singleElement()
+                .matches(letter -> letter.text("message").contains("tidemark verify --repair"));
+        assertExact();
+    }
+}

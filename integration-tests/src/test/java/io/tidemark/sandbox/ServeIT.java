@@ -1,0 +1,256 @@
+package io.tidemark.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.tidemark.deployment.Program;
+import io.tidemark.kafka.Installation;
+import io.tidemark.model.Channel;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.Json;
+import io.tidemark.model.Message;
+import io.tidemark.rdf.Munger;
+import io.tidemark.rdf.Profile;
+import io.tidemark.rdf.Triple;
+import io.tidemark.rdf.WikiUris;
+import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.server.WebServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ServeIT extends OnStage {
+    private Publisher publisher;
+
+    @BeforeEach
+    void publishWithoutAJob() {
+        publisher = new Publisher(wiki, stage.installation().deployment());
+    }
+
+    @Test
+    void aClientResumesAfterAnyMessageWithNothingLostOrDoubled() throws Exception {
+        wiki.save(inventor.entity(EntityId.parse("Q1"), 300));
+        publish(create("Q2"));
+        publisher.reconcile(EntityId.parse("Q1"));
+        stage.sendMessages(publisher.take());
+        try (WebServer server = serve()) {
+            publish(edit("Q2"));
+            List<Json> all;
+            int count = stage.records(Channel.MUTATION).size() + 1;
+            try (StreamClient client = connect(server, "?since=0", null)) {
+                all = client.take(count);
+                assertThat(client.next()).matches(StreamClient::isHeartbeat);
+            }
+            assertThat(all)
+                    .extracting(each -> each.text("operation") + " " + each.text("entity_id"))
+                    .startsWith("import Q2", "delete Q1", "import Q1", "import Q1")
+                    .endsWith("diff Q2");
+            String id = null;
+            for (Json expected : all) {
+                try (StreamClient client = connect(server, "?since=0", id)) {
+                    assertThat(client.take(1).get(0).text("meta", "id")).isEqualTo(expected.text("meta", "id"));
+                    id = client.lastEventId();
+                }
+            }
+            try (StreamClient client = connect(server, "", id)) {
+                assertThat(client.next()).matches(StreamClient::isHeartbeat);
+                id = client.lastEventId();
+            }
+            Instant between = Instant.now();
+            publish(create("Q3"));
+            for (StreamClient client : List.of(
+                    connect(server, "", id),
+                    connect(server, "?since=" + between, null),
+                    connect(
+                            server,
+                            "",
+                            "[{\"topic\":\"" + topic() + "\",\"partition\":0,\"timestamp\":" + between.toEpochMilli()
+                                    + "}]"))) {
+                try (client) {
+                    assertThat(client.take(1).get(0).text("entity_id")).isEqualTo("Q3");
+                }
+            }
+        }
+    }
+
+    @Test
+    void qleversRulesLeaveARightStoreThroughRepairsDeletesAndQuiet() throws Exception {
+        WikiUris uris = new WikiUris(wiki.site().conceptUri());
+        try (WebServer server = serve()) {
+            QleverModel qlever = new QleverModel(url(server, ""), uris, Instant.now());
+            createMany(1, 4).forEach(this::publish);
+            publish(edit("Q1"));
+            qlever.catchUp();
+            edit("Q2");
+            edit("Q2");
+            publisher.reconcile(EntityId.parse("Q2"));
+            publish(wiki.delete(EntityId.parse("Q3"), true));
+            publish(wiki.save(wiki.content(EntityId.parse("Q4")).orElseThrow().withStatements(List.of())));
+            qlever.catchUp();
+
+            Munger munger = new Munger(uris, Profile.EXACT);
+            Set<Triple> wanted = wiki.currentRevisions().stream()
+                    .flatMap(revision -> revision.munge(munger).triples().stream())
+                    .collect(Collectors.toSet());
+            assertThat(qlever.triples).containsAll(wanted);
+            assertThat(qlever.triples)
+                    .as("what it has besides: types, and the shared nodes and sitelinks that its client never removes")
+                    .filteredOn(triple -> !wanted.contains(triple))
+                    .allMatch(triple -> uris.isShared(triple)
+                            || triple.subject().contains("encyclopedia")
+                            || (triple.object().equals(QleverModel.STATEMENT)
+                                    && wanted.stream()
+                                            .anyMatch(link -> link.object().equals(triple.subject()))));
+        }
+    }
+
+    @Test
+    void refusesWhatItCannotServeExactly() throws Exception {
+        publish(create("Q1"));
+        stage.expire(topic());
+        try (WebServer server = serve()) {
+            String entry = "[{\"topic\":\"" + topic() + "\",\"partition\":0,\"offset\":%s}]";
+            assertThatThrownBy(() -> connect(server, "x", null))
+                    .hasMessageStartingWith("400 The streams here are rdf-streaming-updater.mutation.v2");
+            assertThatThrownBy(() -> connect(server, "?since=soon", null)).hasMessageStartingWith("400 since must be");
+            assertThatThrownBy(() -> connect(server, "", "7")).hasMessageStartingWith("400 Last-Event-ID must be");
+            assertThatThrownBy(() ->
+                            connect(server, "", entry.replace(topic(), "other").formatted(3)))
+                    .hasMessageContaining("names no partition 0 of " + topic());
+            assertThatThrownBy(() -> connect(server, "", entry.formatted(5_000_000)))
+                    .hasMessageContaining("past the end");
+            assertThatThrownBy(() -> connect(server, "", entry.formatted(0))).hasMessageStartingWith("410 ");
+            assertThatThrownBy(() -> connect(server, "?since=2024-04-14", null)).hasMessageStartingWith("410 ");
+            connect(server, "", entry.formatted(-1)).close();
+        }
+    }
+
+    @Test
+    void aClientThatDoesNotReadHoldsBackNoOtherAndLosesItsPlace() throws Exception {
+        wiki.save(inventor.entity(EntityId.parse("Q1"), 300));
+        ExecutorService readers = Executors.newCachedThreadPool();
+        try (WebServer server = serve("serve.max-clients=4", "serve.client-timeout=5s");
+                StreamClient stuck = connect(server, "", null)) {
+            List<StreamClient> others =
+                    List.of(connect(server, "", null), connect(server, "", null), connect(server, "", null));
+            assertThatThrownBy(() -> connect(server, "", null)).hasMessageStartingWith("429 ");
+            IntStream.range(0, 40).forEach(unused -> publisher.reconcile(EntityId.parse("Q1")));
+            List<Message> flood = publisher.take();
+            assertThat(flood.stream().mapToLong(Message::size).sum())
+                    .as("more than sockets and the server's memory hold")
+                    .isGreaterThan(12 << 20);
+            List<Future<List<Json>>> reading = others.stream()
+                    .map(client -> readers.submit(() -> client.take(flood.size() + 40)))
+                    .toList();
+            stage.sendMessages(flood);
+            for (Future<List<Json>> messages : reading) {
+                assertThat(messages.get())
+                        .extracting(message -> message.count("meta", "offset"))
+                        .isSorted()
+                        .doesNotHaveDuplicates();
+            }
+            try (StreamClient late =
+                    await().ignoreExceptions().until(() -> connect(server, "?since=0", null), Objects::nonNull)) {
+                assertThat(late.take(flood.size() + 40))
+                        .extracting(message -> message.count("meta", "offset"))
+                        .isSorted()
+                        .doesNotHaveDuplicates();
+            }
+            others.forEach(StreamClient::close);
+        } finally {
+            readers.shutdownNow();
+        }
+    }
+
+    @Test
+    void theStatusPageSaysInABrowserWhetherTheCopyIsFreshAndShowsTextAsText(@TempDir Path profile) throws Exception {
+        Program.assumeInstalled("chromium");
+        try (WebServer server = serve("serve.stores.main=" + stage.sparql().queryUrl())) {
+            assertThat(browse(server, profile))
+                    .contains("<h1>Not fresh</h1>", "The updater has not committed anything yet");
+            try (Pipeline pipeline = start("sparql.heartbeat=200ms")) {
+                stage.send(createMany(1, 20));
+                stage.sendRecords(List.of(stage.input("{\"meta\": {\"domain\": [\"<img src=x>\"]}}".getBytes(UTF_8))));
+                pipeline.settle();
+                await().until(() -> {
+                    pipeline.step();
+                    return Json.read(get(server.url().resolve("status.json"))).isTrue("fresh")
+                            && new String(get(server.url()), UTF_8).contains("dead letter");
+                });
+                assertThat(browse(server, profile))
+                        .contains("<h1>Fresh</h1>", "&lt;img src=x&gt;", "store main", "Repair queue")
+                        .containsPattern("<path class=\"s0\" d=\"M[^\"]+L")
+                        .doesNotContain("<img", "<script", "http://", "https://");
+            }
+        }
+    }
+
+    private static String browse(WebServer server, Path profile) {
+        List<String> command = new ArrayList<>(List.of(
+                "chromium",
+                "--headless",
+                "--disable-gpu",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--user-data-dir=" + profile,
+                "--dump-dom",
+                server.url().toString()));
+        if (System.getProperty("user.name").equals("root")) {
+            command.add(1, "--no-sandbox");
+        }
+        String output = Program.run(new ProcessBuilder(command)).succeeded();
+        return output.substring(output.indexOf("<html"), output.indexOf("</html>"));
+    }
+
+    private static byte[] get(URI url) throws IOException {
+        try (InputStream in = url.toURL().openStream()) {
+            return in.readAllBytes();
+        }
+    }
+
+    private void publish(WikiEvent event) {
+        publisher.publish(event.entity());
+        stage.sendMessages(publisher.take());
+    }
+
+    private String topic() {
+        return stage.installation().deployment().topic(Channel.MUTATION);
+    }
+
+    private WebServer serve(String... overrides) {
+        return new WebServer(new Installation(
+                stage.settings(Stream.concat(Stream.of("serve.port=0"), Arrays.stream(overrides))
+                        .toArray(String[]::new)),
+                wiki.site()));
+    }
+
+    private static URI url(WebServer server, String rest) {
+        return server.url().resolve("/v2/stream/rdf-streaming-updater.mutation.v2" + rest);
+    }
+
+    private static StreamClient connect(WebServer server, String rest, String lastEventId) throws IOException {
+        return new StreamClient(
+                url(server, rest), lastEventId == null ? Map.of() : Map.of("Last-Event-ID", lastEventId));
+    }
+}

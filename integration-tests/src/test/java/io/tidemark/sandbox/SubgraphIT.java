@@ -1,0 +1,167 @@
+package io.tidemark.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.config.Settings;
+import io.tidemark.model.Channel;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.EntityKind;
+import io.tidemark.rdf.Delta;
+import io.tidemark.rdf.Munger;
+import io.tidemark.rdf.Profile;
+import io.tidemark.rdf.Revision;
+import io.tidemark.rdf.Triple;
+import io.tidemark.rdf.Vocabulary;
+import io.tidemark.rdf.WikiUris;
+import io.tidemark.sandbox.wiki.Entity;
+import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.store.sparql.SparqlStore;
+import io.tidemark.store.sparql.StoredForm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Three graphs, each in a named graph of one store. An entity is "marked" while it has a best statement of P100. */
+class SubgraphIT extends OnStage {
+    private static final List<String> GRAPHS = List.of("marked", "rest", "full");
+    private static final String MARK = "<http://wikibase.example/prop/direct/P100>";
+
+    @TempDir
+    static Path folder;
+
+    @BeforeAll
+    static void writeRules() throws IOException {
+        Files.writeString(folder.resolve("rules.yaml"), """
+                prefixes: {wdt: "http://wikibase.example/prop/direct/", graph: "urn:graph:"}
+                subgraphs:
+                  - {name: marked, stream: mutation-marked, subgraph_uri: "graph:marked", default: block, stubs_source: true, rules: ["pass ?entity wdt:P100 []"]}
+                  - {name: rest, stream: mutation-rest, subgraph_uri: "graph:rest", default: pass, stubs_source: true, rules: ["block ?entity wdt:P100 []"]}
+                  - {name: full, stream: mutation, default: pass}
+                """);
+    }
+
+    @Override
+    List<String> overrides() {
+        return List.of("rdf.subgraphs=" + folder.resolve("rules.yaml"), "verify.patience=0s", "verify.rate=1000");
+    }
+
+    @Test
+    void eachGraphStaysExactFromASplitDumpThroughMovesDeletesAndRepairs() throws Exception {
+        createMany(1, 40);
+        IntStream.rangeClosed(1, 15).forEach(number -> toggle("Q" + number));
+        Bootstraps.run(stage.settings(), false, Bootstraps.dump(wiki, folder.resolve("dump.ttl")));
+        for (String graph : GRAPHS) {
+            assertThat(Bootstraps.triples(settings(graph))).as(graph).isEqualTo(expected(graph));
+            Bootstraps.load(settings(graph));
+        }
+
+        Random random = new Random(7);
+        try (Pipeline pipeline = start(of("full"))) {
+            for (int round = 0; round < 6; round++) {
+                for (int step = 0; step < 25; step++) {
+                    EntityId entity = new EntityId(EntityKind.ITEM, 1 + random.nextInt(50));
+                    if (wiki.content(entity).isEmpty()) {
+                        stage.send(entity.number() > 40 && round == 0 ? List.of(create(entity.toString())) : List.of());
+                    } else {
+                        int roll = random.nextInt(12);
+                        stage.send(
+                                roll == 0
+                                        ? wiki.delete(entity, false)
+                                        : roll < 6 ? toggle(entity.toString()) : edit(entity.toString()));
+                    }
+                }
+                pipeline.updater().drain();
+                // The one store is applied as it goes; the other folds all of its backlog at the end.
+                apply(of("marked"));
+            }
+            pipeline.settle();
+            assertAllExact();
+
+            String moved = wiki.entities().get(0).toString();
+            boolean wasMarked = expected("rest").stream()
+                    .anyMatch(triple -> triple.subject().endsWith("/" + moved + ">")
+                            && triple.predicate().equals(Vocabulary.SUBGRAPH));
+            toggle(moved);
+            EntityId suppressed = wiki.delete(wiki.entities().get(1), true).entity();
+            String left = wasMarked ? "marked" : "rest";
+            String joined = wasMarked ? "rest" : "marked";
+            assertThat(differences(settings(left), false))
+                    .extracting(each -> each.entity() + " " + each.kind())
+                    .containsExactlyInAnyOrder(moved + " stale", suppressed + " deleted");
+            assertThat(differences(settings(joined), true))
+                    .extracting(each -> each.entity() + " " + each.kind())
+                    .containsExactlyInAnyOrder(moved + " missing", suppressed + " deleted");
+            repairWhatVerifyFinds(pipeline, of("full"));
+        }
+        assertAllExact();
+        assertThat(stage.records(Channel.DEAD_LETTER)).isEmpty();
+        assertThat(stage.events(Channel.INCONSISTENCY)).isEmpty();
+    }
+
+    private void assertAllExact() {
+        for (String graph : GRAPHS) {
+            apply(of(graph));
+            try (SparqlStore store = new SparqlStore(settings(graph).sparql())) {
+                assertThat(StoredForm.compare(
+                                store.all().stream()
+                                        .filter(Predicate.not(stage.books()::owns))
+                                        .toList(),
+                                expected(graph)))
+                        .as(graph)
+                        .isEqualTo(new Delta(Set.of(), Set.of()));
+            }
+            assertThat(differences(settings(graph), true)).isEmpty();
+        }
+    }
+
+    /** Worked out without the rules. */
+    private Set<Triple> expected(String graph) {
+        Munger munger = new Munger(new WikiUris(wiki.site().conceptUri()), Profile.EXACT);
+        Set<Triple> all = new HashSet<>();
+        for (Revision revision : wiki.currentRevisions()) {
+            Set<Triple> triples = revision.munge(munger).triples();
+            String home = triples.stream().anyMatch(triple -> triple.predicate().equals(MARK)) ? "marked" : "rest";
+            all.addAll(
+                    graph.equals("full") || graph.equals(home)
+                            ? triples
+                            : Set.of(new Triple(
+                                    munger.uris().entity(revision.entity()),
+                                    Vocabulary.SUBGRAPH,
+                                    "<urn:graph:" + home + ">")));
+        }
+        return all;
+    }
+
+    private WikiEvent toggle(String id) {
+        Entity entity = wiki.content(EntityId.parse(id)).orElseThrow();
+        List<Entity.Statement> statements = new ArrayList<>(entity.statements());
+        if (!statements.removeIf(statement -> statement.main().property() == 100)) {
+            statements.add(new Entity.Statement(
+                    UUID.randomUUID(),
+                    new Entity.Snak(100, Entity.ValueKind.ITEM, "Q1"),
+                    Entity.Rank.NORMAL,
+                    List.of(),
+                    List.of()));
+        }
+        return wiki.save(entity.withStatements(statements));
+    }
+
+    private static String[] of(String graph) {
+        return new String[] {"sparql.subgraph=" + graph, "sparql.graph=urn:" + graph};
+    }
+
+    private Settings settings(String graph) {
+        return stage.settings(of(graph));
+    }
+}

@@ -1,0 +1,96 @@
+package io.tidemark.sandbox.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tidemark.model.TidemarkException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.awaitility.Awaitility;
+
+/** Debian's MediaWiki on SQLite under PHP's own web server, on loopback. */
+public final class MediaWiki implements AutoCloseable {
+    public static final Path HOME = Path.of("/usr/share/mediawiki");
+    public static final String USER = "Admin";
+    public static final String PASSWORD = "sandbox p&ss+wörd";
+
+    private final Path folder;
+    private final URI url;
+    private final Process server;
+
+    /** Installs one in the folder, with further lines for its {@code LocalSettings.php}. */
+    public MediaWiki(Path folder, String settings) throws IOException, InterruptedException {
+        this.folder = Files.createDirectories(folder);
+        this.url = URI.create("http://" + Ports.LOOPBACK + ":" + Ports.free());
+        run(
+                "",
+                "install.php",
+                "--dbtype=sqlite",
+                "--dbpath=" + folder,
+                "--confpath=" + folder,
+                "--server=" + url,
+                "--scriptpath=",
+                "--pass=" + PASSWORD,
+                "Sandbox",
+                USER);
+        Files.writeString(
+                folder.resolve("LocalSettings.php"),
+                "\n$wgCacheDirectory = '" + folder + "/cache';\n" + settings,
+                StandardOpenOption.APPEND);
+        ProcessBuilder php = php("-S", url.getAuthority(), "-t", HOME.toString());
+        server = php.redirectErrorStream(true)
+                .redirectOutput(folder.resolve("php.log").toFile())
+                .start();
+        Awaitility.await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(() -> {
+            try (InputStream in =
+                    url.resolve("/api.php?format=json&action=query").toURL().openStream()) {
+                return in.read() == '{' || server.isAlive();
+            }
+        });
+    }
+
+    public URI url() {
+        return url;
+    }
+
+    /** Runs a maintenance script with this input, and returns its output. */
+    public String run(String input, String script, String... arguments) throws IOException, InterruptedException {
+        ProcessBuilder command = maintenance(script, arguments);
+        Path errors = folder.resolve("errors.log");
+        Process process = command.redirectError(errors.toFile()).start();
+        try (OutputStream in = process.getOutputStream()) {
+            in.write(input.getBytes(UTF_8));
+        }
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        if (process.waitFor() != 0) {
+            throw new TidemarkException(script + " failed: " + output + Files.readString(errors));
+        }
+        return output;
+    }
+
+    public ProcessBuilder maintenance(String script, String... arguments) {
+        ProcessBuilder command = php(HOME.resolve("maintenance").resolve(script).toString());
+        command.command().addAll(List.of(arguments));
+        return command;
+    }
+
+    private ProcessBuilder php(String... arguments) {
+        ProcessBuilder php = new ProcessBuilder(new ArrayList<>(List.of("php", "-d", "opcache.enable_cli=1")));
+        php.command().addAll(List.of(arguments));
+        php.environment()
+                .put("MW_CONFIG_FILE", folder.resolve("LocalSettings.php").toString());
+        return php;
+    }
+
+    @Override
+    public void close() {
+        server.destroyForcibly().onExit().join();
+    }
+}

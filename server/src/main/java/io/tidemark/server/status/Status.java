@@ -1,0 +1,69 @@
+package io.tidemark.server.status;
+
+import io.tidemark.kafka.Failures;
+import io.tidemark.model.Channel;
+import io.tidemark.model.report.Progress;
+import io.tidemark.reconciler.Job;
+import io.tidemark.store.sparql.Position;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the status page shows, as of one moment.
+ *
+ * @param commits those of the last hour, oldest first; or else the last one, if there is any
+ * @param trouble why Kafka could not be read; empty if it could
+ */
+public record Status(
+        Instant time,
+        String name,
+        String wiki,
+        List<Commit> commits,
+        List<Store> stores,
+        Map<Job.State, Long> repairs,
+        List<Failures.Failure> failures,
+        String trouble) {
+    static final Duration HISTORY = Duration.ofHours(1);
+
+    /** One of the updater's transactions, and how many records it had for each channel. */
+    record Commit(Progress marker, Instant committed, Map<Channel, Long> records) {}
+
+    /**
+     * A store, as last seen.
+     *
+     * @param trouble why it could not be asked; empty if it could
+     * @param position null if no consumer has written it
+     * @param lags by the time of each look in the last hour, the age of its lag triple
+     */
+    record Store(String name, String trouble, @Nullable Position position, NavigableMap<Instant, Duration> lags) {
+        Optional<Duration> lagAt(Instant time) {
+            return Optional.ofNullable(position).map(Position::edited).flatMap(edited -> age(edited, time));
+        }
+    }
+
+    Optional<Commit> last() {
+        return commits.isEmpty() ? Optional.empty() : Optional.of(commits.get(commits.size() - 1));
+    }
+
+    /** The stream has every edit older than this. Nothing if the updater has never caught up. */
+    Optional<Duration> lag() {
+        return last().flatMap(commit -> age(commit.marker().completeThrough(), time));
+    }
+
+    long repairs(Job.State state) {
+        return repairs.getOrDefault(state, 0L);
+    }
+
+    /** Nothing for the epoch, which stands for never. */
+    static Optional<Duration> age(Instant of, Instant at) {
+        return of.equals(Instant.EPOCH)
+                ? Optional.empty()
+                : Optional.of(Collections.max(List.of(Duration.ZERO, Duration.between(of, at))));
+    }
+}

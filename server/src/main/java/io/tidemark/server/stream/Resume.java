@@ -1,0 +1,93 @@
+package io.tidemark.server.stream;
+
+import io.tidemark.config.SettingsException;
+import io.tidemark.config.SettingsLoader;
+import io.tidemark.kafka.LogReader;
+import io.tidemark.model.BadInputException;
+import io.tidemark.model.Json;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the served offset at which a request wants to start. It never starts later than asked. */
+record Resume(Tail tail, Dialect dialect) {
+    private static final int BAD_REQUEST = 400;
+    private static final int GONE = 410;
+
+    /** The header wins over the parameter. With neither it is the end. */
+    long offset(@Nullable String lastEventId, @Nullable String since) {
+        if (lastEventId != null && !lastEventId.isBlank()) {
+            return ofId(lastEventId);
+        }
+        if (since == null) {
+            return Slot.HEARTBEAT.at(tail.end());
+        }
+        try {
+            // A plus that was not percent-encoded arrives as a space.
+            return ofTime(
+                    since.matches("\\d{1,15}")
+                            ? Instant.ofEpochMilli(Long.parseLong(since))
+                            : SettingsLoader.time(since.replaceFirst("(?<=:\\d\\d) (?=\\d\\d:\\d\\d$)", "+")));
+        } catch (SettingsException e) {
+            throw new Refusal(
+                    BAD_REQUEST, "since must be milliseconds since 1970, or a time such as 2024-04-14T12:00:00Z.");
+        }
+    }
+
+    private long ofId(String header) {
+        try {
+            Json entry = Json.readList(header).stream()
+                    .filter(each -> each.text("topic").equals(dialect.topic()) && each.count("partition") == 0)
+                    .findFirst()
+                    .orElseThrow(() -> new BadInputException("it names no partition 0 of " + dialect.topic()));
+            if (!entry.has("offset")) {
+                return ofTime(Instant.ofEpochMilli(entry.count("timestamp")));
+            }
+            return entry.isNegative("offset") ? Slot.HEARTBEAT.at(tail.end()) : ofOffset(entry.count("offset"));
+        } catch (BadInputException e) {
+            throw new Refusal(
+                    BAD_REQUEST,
+                    "Last-Event-ID must be a JSON array of {topic, partition, offset or timestamp}: " + e.getMessage()
+                            + ".");
+        }
+    }
+
+    private long ofOffset(long served) {
+        long offset = Slot.kafkaOffset(served);
+        if (offset > tail.end() && offset > tail.ask(LogReader::end)) {
+            throw new Refusal(
+                    BAD_REQUEST,
+                    "Offset " + served
+                            + " is past the end of this stream, so it is from another. Resume by time, with since.");
+        }
+        if (offset < tail.ask(LogReader::beginning)) {
+            throw expired("offset " + served);
+        }
+        return served;
+    }
+
+    private long ofTime(Instant time) {
+        long beginning = tail.ask(LogReader::beginning);
+        if (!time.isAfter(Instant.EPOCH)) {
+            return Slot.HEARTBEAT.at(beginning);
+        }
+        long offset = tail.ask((reader, log) -> reader.offsetAt(log, time));
+        if (beginning > 0 && offset <= beginning && time.isBefore(Instant.now())) {
+            throw expired(Json.time(time));
+        }
+        // The chunks of one mutation can have different times.
+        AtomicLong earlierChunks = new AtomicLong();
+        long first = tail.ask((reader, log) -> reader.readWhile(log, offset, tail.end(), record -> {
+            Served.of(record, tail.deployment()).ifPresent(served -> earlierChunks.set(served.sequence()));
+            return false;
+        }));
+        return Slot.HEARTBEAT.at(Math.max(beginning, first - earlierChunks.get()));
+    }
+
+    private static Refusal expired(String place) {
+        return new Refusal(
+                GONE,
+                "The stream no longer reaches back to " + place
+                        + ". Load a newer dump, or take what is left with since=0.");
+    }
+}

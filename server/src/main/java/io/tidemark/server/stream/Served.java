@@ -1,0 +1,128 @@
+package io.tidemark.server.stream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tidemark.kafka.Records;
+import io.tidemark.model.BadInputException;
+import io.tidemark.model.Deployment;
+import io.tidemark.model.mutation.Chunk;
+import io.tidemark.model.mutation.Operation;
+import io.tidemark.model.mutation.Part;
+import io.tidemark.rdf.Profile;
+import io.tidemark.rdf.Terms;
+import io.tidemark.rdf.Triple;
+import io.tidemark.rdf.Turtle;
+import io.tidemark.rdf.Vocabulary;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.slf4j.LoggerFactory;
+
+/** One record of the mutation stream, written out once for all the clients that want it alike. */
+final class Served {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final Pattern CLAIM = Pattern.compile(".*/prop/P\\d+>");
+    private static final String STATEMENT = Vocabulary.WIKIBASE + "Statement>";
+
+    private final long offset;
+    private final byte[] value;
+    private final Chunk heading;
+    private final Map<Dialect, byte[]> frames = new ConcurrentHashMap<>();
+
+    private Served(long offset, byte[] value, Chunk heading) {
+        this.offset = offset;
+        this.value = value;
+        this.heading = heading;
+    }
+
+    /** Nothing for another deployment's record, a canary, or one that is no mutation. */
+    static Optional<Served> of(ConsumerRecord<byte[], byte[]> record, Deployment deployment) {
+        try {
+            return Chunk.readHeading(record.value())
+                    .filter(chunk -> chunk.isFor(deployment.name()))
+                    .map(chunk -> new Served(record.offset(), record.value(), chunk));
+        } catch (BadInputException e) {
+            LoggerFactory.getLogger(Served.class).warn("Passing over {}: {}", Records.position(record), e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    long offset() {
+        return offset;
+    }
+
+    int size() {
+        return value.length;
+    }
+
+    /** How many chunks of its mutation precede it. */
+    long sequence() {
+        return heading.sequence();
+    }
+
+    boolean endsMutation() {
+        return heading.sequence() + 1 >= heading.length();
+    }
+
+    /** Writes those of its messages whose served offsets are at least {@code from}. */
+    void write(Dialect dialect, long from, OutputStream out) throws IOException {
+        boolean isReconcile = heading.share().operation() == Operation.RECONCILE;
+        if (isReconcile && heading.sequence() == 0 && Slot.DELETE.at(offset) >= from) {
+            ObjectNode delete =
+                    tree().put("operation", Operation.DELETE.wireName()).put("sequence_length", 1);
+            Arrays.stream(Part.values()).map(Part::field).forEach(delete::remove);
+            delete.withObjectProperty("meta")
+                    .put(
+                            "id",
+                            UUID.nameUUIDFromBytes(heading.origin().id().getBytes(UTF_8))
+                                    .toString());
+            out.write(dialect.frame(delete, Slot.DELETE.at(offset)));
+        }
+        out.write(frames.computeIfAbsent(dialect, unused -> {
+            ObjectNode event = isReconcile ? tree().put("operation", Operation.IMPORT.wireName()) : tree();
+            if (dialect.typesStatements()) {
+                typeStatements(event.path(Part.ADDED.field()));
+                typeStatements(event.path(Part.DELETED.field()));
+            }
+            return dialect.frame(event, Slot.RECORD.at(offset));
+        }));
+    }
+
+    /** A statement's type comes and goes with the link to it. */
+    private static void typeStatements(JsonNode part) {
+        if (part instanceof ObjectNode turtle) {
+            String data = turtle.path("data").asText();
+            try {
+                turtle.put(
+                        "data",
+                        Turtle.parse(data.getBytes(UTF_8), Map.of(), Profile.EXACT).triples().stream()
+                                .filter(triple -> triple.object().contains("/entity/statement/")
+                                        && Terms.isIri(triple.object())
+                                        && CLAIM.matcher(triple.predicate()).matches())
+                                .map(triple -> new Triple(triple.object(), Vocabulary.TYPE, STATEMENT).line())
+                                .collect(Collectors.joining("", data + "\n", "")));
+            } catch (BadInputException e) {
+                LoggerFactory.getLogger(Served.class).debug("It is served as it is", e);
+            }
+        }
+    }
+
+    private ObjectNode tree() {
+        try {
+            return (ObjectNode) JSON.readTree(value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package io.tidemark.updater.feed;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tidemark.config.InputSettings;
+import io.tidemark.kafka.Installation;
+import io.tidemark.model.EntityKind;
+import io.tidemark.model.Json;
+import io.tidemark.model.Site;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.event.RecentChange;
+import io.tidemark.model.report.RecordPosition;
+import io.tidemark.updater.input.Input;
+import io.tidemark.updater.input.RecordParser;
+import io.tidemark.wiki.Changes;
+import io.tidemark.wiki.Patience;
+import io.tidemark.wiki.WikiClient;
+import io.tidemark.wiki.WikiException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Polls {@code list=recentchanges}.
+ *
+ * <p>A row's timestamp and id are taken before its transaction commits, so it can appear behind rows that have been read.
+ * Each look therefore starts somewhat back, and the position holds the ids of the rows read in that stretch.
+ */
+final class RecentChangesFeed implements Feed {
+    private static final String PARTITION = "recentchanges";
+
+    /** On a busy wiki most looks go back only this far, and one in a while the whole overlap. */
+    private static final Duration GLANCE = Duration.ofSeconds(2);
+
+    private static final Duration BETWEEN_LONG_LOOKS = Duration.ofSeconds(5);
+    private static final int BUSY_ROWS = 200;
+
+    /** No wiki keeps its changes for less, so a shorter absence from an empty list has missed nothing. */
+    private static final Duration SURELY_KEPT = Duration.ofDays(1);
+
+    private final Site site;
+    private final InputSettings settings;
+    private final RecordParser parser;
+    private final WikiClient wiki;
+    private final Map<Long, Instant> seen = new HashMap<>();
+    private Instant through;
+
+    RecentChangesFeed(Installation installation, Instant start, RecordParser parser) {
+        this.site = installation.site();
+        this.settings = installation.settings().input();
+        this.parser = parser;
+        this.wiki = new WikiClient(installation.settings().wiki(), site, 1);
+        this.through = start;
+    }
+
+    static void check(Installation installation) {
+        try (WikiClient wiki = new WikiClient(installation.settings().wiki(), installation.site(), 1)) {
+            Patience.await(wiki::oldestChange);
+        } catch (WikiException e) {
+            throw new TidemarkException(
+                    "Cannot read the wiki's recent changes: " + e.getMessage() + ". Check wiki.url.", e);
+        }
+    }
+
+    @Override
+    public void run(@Nullable Json position, Sink sink) throws InterruptedException {
+        if (position != null) {
+            through = position.instant("through");
+            position.names("seen")
+                    .forEach(id -> seen.put(Long.valueOf(id), Instant.ofEpochSecond(position.count("seen", id))));
+        }
+        Pauses pauses = new Pauses();
+        Instant nextLongLook = Instant.EPOCH;
+        Instant looked = Instant.EPOCH;
+        while (true) {
+            Instant now = Instant.now();
+            try {
+                if (now.isAfter(looked.plus(settings.overlap()))) {
+                    reportGap(sink);
+                }
+                boolean isLong = now.isAfter(nextLongLook);
+                int rows = look(isLong ? settings.overlap() : GLANCE, sink);
+                nextLongLook = isLong && rows > BUSY_ROWS ? now.plus(BETWEEN_LONG_LOOKS) : nextLongLook;
+                looked = now;
+                pauses.succeeded();
+                Thread.sleep(settings.pollInterval().toMillis());
+            } catch (ExecutionException e) {
+                WikiException failure = WikiException.behind(requireNonNull(e.getCause()));
+                pauses.failed(TidemarkException.reason(failure), failure.retryAfter());
+            }
+        }
+    }
+
+    /** The API does not tell how long rows are kept. If none is as old as the position, some may have gone unread. */
+    private void reportGap(Sink sink) throws ExecutionException, InterruptedException {
+        Changes oldest = wiki.oldestChange().get();
+        Instant kept = oldest.rows().isEmpty()
+                ? oldest.clock().minus(SURELY_KEPT)
+                : oldest.rows().get(0).time();
+        if (through.isAfter(Instant.EPOCH) && kept.isAfter(through.plus(settings.overlap()))) {
+            Input gap = parser.gap(PARTITION, through, kept);
+            through = kept;
+            sink.accept(List.of(gap), position());
+        }
+    }
+
+    private int look(Duration back, Sink sink) throws ExecutionException, InterruptedException {
+        Instant begun = Instant.now();
+        Instant from = Collections.max(List.of(Instant.EPOCH.plusSeconds(1), through.minus(back)));
+        Changes first = wiki.changes(from, "").get();
+        int rows = 0;
+        for (Changes page = first;
+                ;
+                page = wiki.changes(from, page.next().get()).get()) {
+            rows += page.rows().size();
+            List<Input> inputs = take(page.rows());
+            if (page.next().isEmpty()) {
+                // The wiki's clock decides, even if it has been set back.
+                through = first.clock();
+                inputs.add(new Input.CaughtUp(SOURCE, Map.of(PARTITION, first.clock()), begun));
+                sink.accept(inputs, position());
+                return rows;
+            }
+            sink.accept(inputs, position());
+        }
+    }
+
+    private List<Input> take(List<RecentChange> rows) throws ExecutionException, InterruptedException {
+        List<RecentChange> fresh =
+                rows.stream().filter(row -> !seen.containsKey(row.id())).toList();
+        Set<Long> withMedia = new HashSet<>();
+        List<Long> ofFiles = fresh.stream()
+                .filter(row -> row.revision() > 0 && row.isIn(EntityKind.MEDIA, site))
+                .map(RecentChange::revision)
+                .toList();
+        for (int from = 0; from < ofFiles.size(); from += WikiClient.BATCH) {
+            withMedia.addAll(wiki.mayHoldMedia(ofFiles.subList(from, Math.min(ofFiles.size(), from + WikiClient.BATCH)))
+                    .get());
+        }
+        List<Input> inputs = new ArrayList<>();
+        for (RecentChange row : fresh) {
+            seen.put(row.id(), row.time());
+            through = Collections.max(List.of(through, row.time()));
+            parser.parse(
+                            () -> row.read(site, withMedia),
+                            new RecordPosition(PARTITION, 0, row.id()),
+                            null,
+                            PARTITION,
+                            row.time())
+                    .ifPresent(inputs::add);
+        }
+        return inputs;
+    }
+
+    private JsonNode position() {
+        Instant forgotten = through.minus(settings.overlap()).minusSeconds(1);
+        seen.values().removeIf(time -> time.isBefore(forgotten));
+        ObjectNode position = Json.object().put("through", Json.time(through));
+        ObjectNode ids = position.putObject("seen");
+        seen.forEach((id, time) -> ids.put(id.toString(), time.getEpochSecond()));
+        return position;
+    }
+
+    @Override
+    public void close() {
+        wiki.close();
+    }
+}
