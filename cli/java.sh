@@ -14,11 +14,11 @@ run_java() {
   export FLINK_PLUGINS_DIR="${FLINK_PLUGINS_DIR:-$2}"
   job_jar=$3
   shift 3
-  sized=/dev/null
-  if [ "${3:-}" = follow ]; then
-    export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
-    sized=${options%/*}/follow.options
-  fi
+  case ${3:-} in
+    follow | bootstrap) sized=${options%/*}/$3.options ;;
+    *) sized=/dev/null ;;
+  esac
+  export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
   # JAVA_OPTS is split into words on purpose.
   exec "$java" "@$options" "@$sized" ${JAVA_OPTS:-} -Dtidemark.jvm-options="$options" -Dtidemark.job-jar="$job_jar" -cp "$@"
 }

@@ -70,6 +70,13 @@ verify:
     requests: {cpu: 100m, memory: 768Mi}
     limits: {memory: 768Mi}
 
+# The event stream and the status page, as the Service RELEASE-serve. It has no login.
+serve:
+  enabled: false
+  resources:
+    requests: {cpu: 200m, memory: 1Gi}
+    limits: {memory: 1Gi}
+
 bootstrap:
   # s3:// files or folders, or paths under /dumps. The updater waits for the Job, and each consumer for its "loaded".
   dumps: []
@@ -102,6 +109,9 @@ networkPolicy:
   prometheus:
     - namespaceSelector: {}
       podSelector: {matchLabels: {app.kubernetes.io/name: prometheus}}
+  # Who may reach the event stream and the status page.
+  serve:
+    - podSelector: {}
   # If any are given, all other egress is closed but that to DNS and within the release.
   egress: []
 

@@ -26,4 +26,6 @@ stores:
     settings:
       sparql: {query-url: "http://fuseki:3030/wiki/query", update-url: "http://fuseki:3030/wiki/update"}
 
+serve: {enabled: true}
+
 monitoring: {podMonitor: true, alerts: true, dashboard: true}

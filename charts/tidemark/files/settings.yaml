@@ -3,6 +3,8 @@ name: {type: "text", default: "tidemark"}
 slack: {type: "duration", default: "10s"}
 wiki.url: {type: "URL", default: ""}
 wiki.api-path: {type: "text", default: "/w/api.php"}
+wiki.username: {type: "text", default: ""}
+wiki.password: {type: "secret", default: ""}
 wiki.domain: {type: "text", default: ""}
 wiki.concept-uri: {type: "text", default: ""}
 wiki.namespaces: {type: "map", default: ""}
@@ -11,6 +13,10 @@ wiki.max-connections: {type: "number", default: "10"}
 wiki.timeout: {type: "duration", default: "30s"}
 wiki.max-response-size: {type: "size", default: "64MB"}
 wiki.missing-revision-wait: {type: "duration", default: "60s"}
+input.source: {type: "kafka, recent-changes, event-streams", default: "kafka"}
+input.stream-url: {type: "URL", default: "https://stream.wikimedia.org/v2/stream/mediawiki.page_change.v1"}
+input.poll-interval: {type: "duration", default: "500ms"}
+input.overlap: {type: "duration", default: "2min"}
 kafka.bootstrap-servers: {type: "list", default: ""}
 kafka.timeout: {type: "duration", default: "15s"}
 kafka.transaction-timeout: {type: "duration", default: "30s"}
@@ -36,6 +42,7 @@ updater.cache-size: {type: "size", default: "128MB"}
 updater.discard-state-at: {type: "number", default: ""}
 updater.ui-port: {type: "number", default: "0"}
 updater.max-restart-delay: {type: "duration", default: "15s"}
+updater.scratch-dir: {type: "text", default: ""}
 checkpoints.dir: {type: "text", default: ""}
 checkpoints.interval: {type: "duration", default: "500ms"}
 checkpoints.timeout: {type: "duration", default: "2min"}
@@ -70,6 +77,11 @@ sparql.rewind: {type: "duration", default: "1h"}
 verify.rate: {type: "number", default: "10"}
 verify.patience: {type: "duration", default: "30s"}
 verify.state-dir: {type: "text", default: ""}
+serve.host: {type: "text", default: "127.0.0.1"}
+serve.port: {type: "number", default: "8484"}
+serve.max-clients: {type: "number", default: "200"}
+serve.client-timeout: {type: "duration", default: "30s"}
+serve.stores: {type: "map", default: ""}
 metrics.host: {type: "text", default: "127.0.0.1"}
 metrics.updater-port: {type: "number", default: ""}
 metrics.reconciler-port: {type: "number", default: ""}

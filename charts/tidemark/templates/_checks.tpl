@@ -60,7 +60,7 @@
 {{- $where := .storeName | default "" | printf "stores.%s." | trimPrefix "stores.." -}}
 {{- range $key, $_ := merge dict $given $secrets -}}
   {{- $type := (get $declared $key | default dict).type -}}
-  {{- $inMap := regexMatch "^(kafka\\.properties|wiki\\.namespaces)\\." $key -}}
+  {{- $inMap := regexMatch "^(kafka\\.properties|wiki\\.namespaces|serve\\.stores)\\." $key -}}
   {{- if not (or $type $inMap) -}}
     {{- fail (printf "%ssettings: there is no setting %s; see docs/settings.md" $where $key) -}}
   {{- end -}}

@@ -14,6 +14,8 @@ spec:
       ports: [{port: 8081}]
     - from: {{ toJson .prometheus }}
       ports: [{port: metrics}]
+    - from: {{ toJson .serve }}
+      ports: [{port: http}]
   {{- with .egress }}
   egress:
     - to: [{{ toJson $release }}]

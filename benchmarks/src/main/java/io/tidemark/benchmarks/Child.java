@@ -26,17 +26,13 @@ final class Child {
     static Json run(Class<?> main, String heap, Sandbox sandbox, Stage stage) throws IOException, InterruptedException {
         Path settings = sandbox.folder().resolve("tidemark.yaml");
         stage.writeSettings(settings);
-        return run(main, heap, settings.toString());
+        return run(main, List.of("-Xmx" + heap), settings.toString());
     }
 
-    static Json run(Class<?> main, String heap, String... arguments) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(
-                "@" + System.getProperty("tidemark.jvm-options"),
-                "-Xmx" + heap,
-                "-XX:+ExitOnOutOfMemoryError",
-                "-Dorg.slf4j.simpleLogger.defaultLogLevel=off",
-                main.getName()));
-        command.addAll(List.of(arguments));
+    static Json run(Class<?> main, List<String> options, String... arguments) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(options);
+command.addAll(List.of(options("jvm"), "-XX:+ExitOnOutOfMemoryError", "-Dorg.slf4j.simpleLogger.defaultLogLevel=off", main.getName()));
+command.addAll(List.of(arguments));
         Process process = Jvm.command(entry -> true, command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
@@ -66,4 +62,8 @@ final class Child {
                 * Long.parseLong(Files.readString(Path.of("/proc/" + pid + "/status"))
                         .replaceFirst("(?s).*" + line + ":\\s*(\\d+).*", "$1"));
     }
+
+
+/** One of the launcher's files of options, as an argument. */
+static String options(String name) { return "@" + Path.of(System.getProperty("tidemark.jvm-options")).resolveSibling(name + ".options"); }
 }

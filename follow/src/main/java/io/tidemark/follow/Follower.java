@@ -116,7 +116,7 @@ public final class Follower implements AutoCloseable {
             installation.prepareTopics(EnumSet.allOf(Channel.class), List.of());
             statusUrl = open(new WebServer(installation)).url();
             sweeper = new Sweeper(installation, plan.sweepEvery());
-            start(open(new Parts()), own);
+            start(open(new Supervisor()), own);
         } catch (Exception e) {
             close();
             throw e;
@@ -136,7 +136,7 @@ public final class Follower implements AutoCloseable {
         return settingsFile;
     }
 
-    private void start(Parts parts, @Nullable SparqlServer own) {
+    private void start(Supervisor parts, @Nullable SparqlServer own) {
         parts.keepRunning("updater", this::update);
         parts.keepRunning("consumer", this::apply);
         parts.keepRunning(

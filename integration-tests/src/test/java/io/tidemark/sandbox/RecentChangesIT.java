@@ -68,6 +68,7 @@ class RecentChangesIT extends OnStage {
         }
         assertExact();
         assertThat(stage.records(Channel.DEAD_LETTER)).isEmpty();
+        stage.wiki().behave();
         assertThatThrownBy(() -> {
                     try (EmbeddedUpdater updater = EmbeddedUpdater.start(stage.settings(
                             "input.source=event-streams",

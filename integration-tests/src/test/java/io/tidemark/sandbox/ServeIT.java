@@ -31,6 +31,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -195,6 +196,12 @@ class ServeIT extends OnStage {
                     pipeline.step();
                     return Json.read(get(server.url().resolve("status.json"))).isTrue("fresh")
                             && new String(get(server.url()), UTF_8).contains("dead letter");
+                });
+                await("two points of a line").until(() -> {
+                    pipeline.step();
+                    return Pattern.compile("\"s0\" d=\"M[^\"]+L")
+                            .matcher(new String(get(server.url()), UTF_8))
+                            .find();
                 });
                 assertThat(browse(server, profile))
                         .contains("<h1>Fresh</h1>", "&lt;img src=x&gt;", "store main", "Repair queue")

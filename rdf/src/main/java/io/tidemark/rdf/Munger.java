@@ -4,6 +4,7 @@ import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.EntityKind;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -71,14 +72,17 @@ public final class Munger {
 
     /** Munges a document, or an excerpt of one that has its {@code schema:version}. */
     EntityGraph munge(EntityId entity, byte[] text, Map<String, String> prefixes) {
-        return munge(entity, Turtle.parse(text, prefixes, profile), foreign -> {});
+        Turtle turtle = Turtle.parse(text, prefixes, profile);
+        Set<Triple> triples = new LinkedHashSet<>(turtle.triples().size() * 2);
+        return new EntityGraph(munge(entity, turtle, triples, foreign -> {}), triples);
     }
 
-    /** Munges Turtle that was parsed in this profile. What it says of other entities goes to {@code foreign}. */
-    public EntityGraph munge(EntityId entity, Turtle turtle, Consumer<Triple> foreign) {
+    /**
+     * Munges Turtle that was parsed in this profile into an empty collection, and returns its revision. What it says of other entities goes to {@code foreign}.
+     */
+    public long munge(EntityId entity, Turtle turtle, Collection<Triple> triples, Consumer<Triple> foreign) {
         String self = uris.entity(entity);
         Set<String> dataNodes = dataNodes(entity, turtle);
-        Set<Triple> triples = new LinkedHashSet<>(turtle.triples().size() * 2);
         List<Triple> ofBlankNodes = new ArrayList<>();
         Set<String> restrictions = new HashSet<>();
         Set<String> versions = new HashSet<>();
@@ -122,7 +126,7 @@ public final class Munger {
         if (redirect) {
             triples.removeIf(triple -> !triple.subject().equals(self));
         }
-        return new EntityGraph(revision(versions), triples);
+        return revision(versions);
     }
 
     private static boolean keeps(Role role, Triple triple, EntityKind kind) {

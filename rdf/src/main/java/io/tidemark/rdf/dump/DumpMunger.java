@@ -6,7 +6,6 @@ import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Json;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.rdf.EntityGraph;
 import io.tidemark.rdf.Munger;
 import io.tidemark.rdf.Profile;
 import io.tidemark.rdf.Terms;
@@ -16,6 +15,7 @@ import io.tidemark.rdf.Vocabulary;
 import io.tidemark.rdf.WikiUris;
 import java.io.Serializable;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +38,9 @@ public final class DumpMunger {
     private final Munger munger;
     private final Profile profile;
     private final Consumer<Instant> dates;
+
+    /** One entity. A triple that the dump repeats is repeated here, which no loader minds. */
+    public record Munged(EntityId entity, long revision, List<Triple> triples) {}
 
     /** What a dump's first section says of all the rest. */
     public record Head(Map<String, String> prefixes, String conceptUri) implements Serializable {
@@ -65,7 +68,7 @@ public final class DumpMunger {
     }
 
     /** Throws {@link BadInputException}, naming the line in the dump. A bare header gives nothing. */
-    public Optional<EntityGraph> munge(Section section) {
+    public Optional<Munged> munge(Section section) {
         return located(section, () -> {
             Turtle turtle = withoutHeader(Turtle.parse(section.turtle(), prefixes, profile));
             EntityId entity = section.entity();
@@ -73,7 +76,8 @@ public final class DumpMunger {
                 turtle.triples().forEach(DumpMunger::refuse);
                 return Optional.empty();
             }
-            EntityGraph graph = munger.munge(entity, turtle, DumpMunger::refuse);
+            List<Triple> triples = new ArrayList<>(turtle.triples().size());
+            Munged graph = new Munged(entity, munger.munge(entity, turtle, triples, DumpMunger::refuse), triples);
             if (section.last()) {
                 checkWhole(entity, turtle);
             }

@@ -22,7 +22,7 @@ public record Layout(String root, List<Subgraph> graphs) implements Serializable
     }
 
     public String triples(Subgraph graph) {
-        return graph.equals(Subgraph.FULL) ? triples() : triples() + "/" + graph.name();
+        return graphs.equals(List.of(Subgraph.FULL)) ? triples() : triples() + "/" + graph.name();
     }
 
     String triples() {

@@ -1,11 +1,8 @@
 package io.tidemark.updater.bootstrap;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tidemark.config.Subgraph;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
-import io.tidemark.rdf.EntityGraph;
 import io.tidemark.rdf.Partition;
 import io.tidemark.rdf.Profile;
 import io.tidemark.rdf.Triple;
@@ -15,7 +12,6 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -110,21 +106,21 @@ record Munging(List<Dump> dumps, Layout layout, Profile profile, long maxEntityB
         @Override
         public void processElement(StreamRecord<Dump.Piece> element) throws IOException {
             Dump.Piece piece = element.getValue();
-            Optional<EntityGraph> graph;
+            Optional<DumpMunger.Munged> graph;
             try {
                 graph = mungers.get(piece.file()).munge(piece.section());
             } catch (BadInputException e) {
                 throw job.dumps.get(piece.file()).file().unusable("", e);
             }
             if (graph.isPresent()) {
-                EntityId entity = requireNonNull(piece.section().entity());
+                EntityId entity = graph.get().entity();
                 parts(job.layout.revisions(), "csv")
-                        .write(entity + "," + graph.get().revision() + "\n");
+                        .writeLine(entity + "," + graph.get().revision());
                 distribute(entity, graph.get().triples());
             }
         }
 
-        private void distribute(EntityId entity, Set<Triple> triples) throws IOException {
+        private void distribute(EntityId entity, List<Triple> triples) throws IOException {
             List<Subgraph> graphs = partition.graphs();
             List<Subgraph> homes = partition.of(entity, triples);
             boolean joins = !graphs.stream().allMatch(Subgraph::hasEverything);

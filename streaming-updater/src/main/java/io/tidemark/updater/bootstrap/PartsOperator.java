@@ -26,10 +26,7 @@ abstract class PartsOperator<T> extends AbstractStreamOperator<SharedNode>
     }
 
     void write(Subgraph graph, Collection<Triple> triples) throws IOException {
-        Parts parts = parts(layout.triples(graph), "nt");
-        for (Triple triple : triples) {
-            parts.write(triple.line());
-        }
+        parts(layout.triples(graph), "nt").write(triples);
         getRuntimeContext().getLongCounter(counter(graph)).add(triples.size());
     }
 

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.launchdarkly.eventsource.ConnectStrategy;
 import com.launchdarkly.eventsource.EventSource;
 import com.launchdarkly.eventsource.MessageEvent;
 import com.launchdarkly.eventsource.StreamException;
@@ -31,7 +30,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -69,8 +67,9 @@ final class EventStreamsFeed implements Feed {
     }
 
     static void check(Settings settings) {
-        try (EventSource source = connection(settings, settings.input().streamUrl(), null)) {
-            source.start();
+        try (StreamConnection trial =
+                new StreamConnection(settings.wiki(), settings.input().streamUrl(), null)) {
+            trial.events().start();
         } catch (StreamException e) {
             if (!(e instanceof StreamHttpErrorException refusal && refusal.getCode() == 429)) {
                 throw new TidemarkException(
@@ -79,16 +78,6 @@ final class EventStreamsFeed implements Feed {
                         e);
             }
         }
-    }
-
-    private static EventSource connection(Settings settings, URI url, @Nullable String lastEventId) {
-        long timeout = settings.wiki().timeout().toMillis();
-        return new EventSource.Builder(ConnectStrategy.http(url)
-                        .header("User-Agent", settings.wiki().userAgent())
-                        .connectTimeout(timeout, TimeUnit.MILLISECONDS)
-                        .readTimeout(timeout, TimeUnit.MILLISECONDS))
-                .lastEventId(lastEventId)
-                .build();
     }
 
     @Override
@@ -100,7 +89,9 @@ final class EventStreamsFeed implements Feed {
         while (true) {
             URI url = settings.input().streamUrl();
             URI since = URI.create(url + (url.getRawQuery() == null ? "?" : "&") + "since=" + resumeAt(start));
-            try (EventSource source = connection(settings, since, read.isEmpty() ? null : lastEventId())) {
+            try (StreamConnection open =
+                    new StreamConnection(settings.wiki(), since, read.isEmpty() ? null : lastEventId())) {
+                EventSource source = open.events();
                 connection = source;
                 if (Thread.interrupted()) {
                     throw new InterruptedException();

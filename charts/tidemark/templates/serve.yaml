@@ -1,0 +1,20 @@
+{{- if .Values.serve.enabled }}
+{{- $pod := dict "root" . "component" "serve" "resources" .Values.serve.resources }}
+{{- $port := get (include "tidemark.effective" $pod | fromJson) "serve.port" }}
+{{- $args := list "serve" "--set" "serve.host=0.0.0.0" }}
+{{- range $name, $store := .Values.stores }}
+  {{- $own := include "tidemark.given" (dict "root" $ "store" $store) | fromJson }}
+  {{- $args = concat $args (list "--set" (printf "serve.stores.%s=%s#%s" $name (get $own "sparql.query-url") (get $own "sparql.graph"))) }}
+{{- end }}
+{{ include "tidemark.singleton" (merge (dict "args" $args "port" $port "portName" "http" "live" "/status.json") $pod) }}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  {{- include "tidemark.metadata" $pod | nindent 2 }}
+spec:
+  selector:
+    {{- include "tidemark.labels" $pod | nindent 4 }}
+  ports:
+    - {name: http, port: 80, targetPort: http}
+{{- end }}
