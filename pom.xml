@@ -22,7 +22,10 @@
     <module>rdf</module>
     <module>wiki</module>
     <module>kafka</module>
+    <module>batch</module>
+    <module>storage</module>
     <module>streaming-updater</module>
+    <module>exporter</module>
     <module>reconciler</module>
     <module>store</module>
     <module>doctor</module>
@@ -372,6 +375,41 @@
         <groupId>com.samskivert</groupId>
         <artifactId>jmustache</artifactId>
         <version>1.16</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tidemark</groupId>
+        <artifactId>tidemark-batch</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tidemark</groupId>
+        <artifactId>tidemark-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tidemark</groupId>
+        <artifactId>tidemark-exporter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.tukaani</groupId>
+        <artifactId>xz</artifactId>
+        <version>1.12</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.5.7-28</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.woodstox</groupId>
+        <artifactId>woodstox-core</artifactId>
+        <version>7.3.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.duckdb</groupId>
+        <artifactId>duckdb_jdbc</artifactId>
+        <version>1.5.6.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -15,7 +15,7 @@ run_java() {
   job_jar=$3
   shift 3
   case ${3:-} in
-    follow | bootstrap) sized=${options%/*}/$3.options ;;
+    follow | bootstrap | export) sized=${options%/*}/$3.options ;;
     *) sized=/dev/null ;;
   esac
   export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"

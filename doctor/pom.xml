@@ -21,17 +21,13 @@
       <artifactId>tidemark-store</artifactId>
     </dependency>
     <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>s3</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>apache5-client</artifactId>
+      <groupId>io.tidemark</groupId>
+      <artifactId>tidemark-storage</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -91,6 +91,10 @@
       <groupId>io.tidemark</groupId>
       <artifactId>tidemark-server</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.tidemark</groupId>
+      <artifactId>tidemark-exporter</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -70,6 +70,10 @@
       <groupId>com.launchdarkly</groupId>
       <artifactId>okhttp-eventsource</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.tidemark</groupId>
+      <artifactId>tidemark-batch</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

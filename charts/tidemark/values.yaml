@@ -55,6 +55,7 @@ reconciler:
 #     secrets: {sparql.password: {name: ..., key: ...}}
 #     loaded: true    # once it holds the bootstrap's triples
 #     verify: false   # to do without its sweep
+#     claimName: ...  # a PersistentVolumeClaim for its sweep's progress, which otherwise begins again in a new pod
 stores: {}
 
 consumer:
@@ -64,8 +65,6 @@ consumer:
 
 verify:
   every: 1h
-  # A PersistentVolumeClaim in which sweeps note their progress. Without one, a sweep begins again in a new pod.
-  claimName: ""
   resources:
     requests: {cpu: 100m, memory: 768Mi}
     limits: {memory: 768Mi}
@@ -87,6 +86,25 @@ bootstrap:
   # A volume source to mount at /dumps, such as {persistentVolumeClaim: {claimName: dumps}}.
   volume: {}
   parallelism: 4
+  resources:
+    requests: {cpu: "4", memory: 4Gi}
+    limits: {memory: 4Gi}
+
+# Snapshots; see docs/exports.md. They run if "out" is set.
+exports:
+  # s3://bucket/path
+  out: ""
+  # Content tables and the table of sites, in S3, with the wikis to take from them. Without these, the wiki's API is read.
+  tables: []
+  sites: ""
+  wikis: []
+  codec: bzip2
+  recombine: false
+  # Each starts on its day of the month, which is also its cut-off, at the hour in UTC.
+  hour: 6
+  runs:
+    - {day: 1, kinds: [history, current]}
+    - {day: 15, kinds: [current]}
   resources:
     requests: {cpu: "4", memory: 4Gi}
     limits: {memory: 4Gi}

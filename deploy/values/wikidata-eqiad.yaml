@@ -10,6 +10,8 @@ settings:
 
 stores:
   wdqs-1:
+    claimName: sweep-wdqs-1
     settings: {sparql.query-url: "http://wdqs-1.eqiad.example:9999/bigdata/namespace/wdq/sparql"}
   wdqs-2:
+    claimName: sweep-wdqs-2
     settings: {sparql.query-url: "http://wdqs-2.eqiad.example:9999/bigdata/namespace/wdq/sparql"}

@@ -40,9 +40,14 @@ bootstrap:
     requests: {cpu: "8", memory: 6Gi, ephemeral-storage: 30Gi}
     limits: {memory: 6Gi}
 
+exports:
+  out: s3://dumps/other
+  tables: [s3://warehouse/mediawiki_content_history]
+  sites: s3://warehouse/mediawiki_project_namespace_map
+  wikis: [wikidatawiki, testwikidatawiki]
+
 verify:
   every: 1d
-  claimName: tidemark-sweeps
 
 networkPolicy:
   enabled: true

@@ -82,6 +82,14 @@ serve.port: {type: "number", default: "8484"}
 serve.max-clients: {type: "number", default: "200"}
 serve.client-timeout: {type: "duration", default: "30s"}
 serve.stores: {type: "map", default: ""}
+export.part-size: {type: "size", default: "100MB"}
+export.parallelism: {type: "number", default: ""}
+export.flink-url: {type: "URL", default: ""}
+export.big-size: {type: "size", default: "5GB"}
+export.huge-size: {type: "size", default: "200GB"}
+export.regular-parallelism: {type: "number", default: "1"}
+export.big-parallelism: {type: "number", default: "4"}
+export.huge-parallelism: {type: "number", default: "16"}
 metrics.host: {type: "text", default: "127.0.0.1"}
 metrics.updater-port: {type: "number", default: ""}
 metrics.reconciler-port: {type: "number", default: ""}

@@ -10,6 +10,9 @@ data:
   store-{{ $name }}.yaml: |
     {{- include "tidemark.settings" (dict "root" $ "store" $store) | fromJson | toYaml | nindent 4 }}
   {{- end }}
+  {{- with .Values.exports.wikis }}
+  exports.dblist: {{ join "\n" . | toJson }}
+  {{- end }}
   {{- with .Values.subgraphs }}
   subgraphs.yaml: {{ toJson . }}
   {{- end }}

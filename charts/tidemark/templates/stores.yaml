@@ -18,7 +18,7 @@
   "resources" $.Values.verify.resources
   "port" (get $settings "metrics.verify-port")
   "live" "/metrics"
-  "volume" (empty $.Values.verify.claimName | ternary (dict "emptyDir" dict) (dict "persistentVolumeClaim" (dict "claimName" $.Values.verify.claimName)))
+  "volume" (empty $store.claimName | ternary (dict "emptyDir" dict) (dict "persistentVolumeClaim" (dict "claimName" $store.claimName)))
   "mountPath" "/var/lib/tidemark") $pod) }}
 {{- end }}
 {{- end }}

@@ -24,7 +24,9 @@ public final class Benchmarks implements Callable<Integer> {
         BACKLOG,
         BOOTSTRAP,
         FOLLOW,
-        SERVE
+        SERVE,
+        EXPORT,
+        MEDIAWIKI
     }
 
     @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
@@ -55,6 +57,8 @@ public final class Benchmarks implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         boolean missed = false;
+        // This builds the command, if need be.
+        Launcher.run("--version");
         for (Suite suite : suites) {
             Path folder = Files.createTempDirectory("tidemark-benchmark");
             try {
@@ -79,6 +83,8 @@ public final class Benchmarks implements Callable<Integer> {
             case DIFFS -> Diffs.measure(folder, store);
             case BOOTSTRAP -> Bootstrapping.measure(folder, entities);
             case FOLLOW -> Follow.measure(folder);
+            case EXPORT -> Exporting.ofTables(folder);
+            case MEDIAWIKI -> Exporting.ofMediaWiki(folder);
             case SERVE -> Serving.measure(folder);
             case BACKLOG -> BacklogRecovery.measure(folder, store);
         };

@@ -134,7 +134,8 @@ public final class Bootstrapping {
 
     private static Run run(String who, Path dump, long plainBytes) throws IOException, InterruptedException {
         long start = System.nanoTime();
-        Json usage = Child.run(Bootstrapping.class, List.of(Child.options("bootstrap"), "-Xmx256m"), who, dump.toString());
+        Json usage =
+                Child.run(Bootstrapping.class, List.of(Child.options("bootstrap"), "-Xmx256m"), who, dump.toString());
         return new Run(
                 plainBytes,
                 usage.count("cpu_millis") / 1e3,

@@ -31,8 +31,12 @@ final class Child {
 
     static Json run(Class<?> main, List<String> options, String... arguments) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(options);
-command.addAll(List.of(options("jvm"), "-XX:+ExitOnOutOfMemoryError", "-Dorg.slf4j.simpleLogger.defaultLogLevel=off", main.getName()));
-command.addAll(List.of(arguments));
+        command.addAll(List.of(
+                options("jvm"),
+                "-XX:+ExitOnOutOfMemoryError",
+                "-Dorg.slf4j.simpleLogger.defaultLogLevel=off",
+                main.getName()));
+        command.addAll(List.of(arguments));
         Process process = Jvm.command(entry -> true, command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
@@ -63,7 +67,8 @@ command.addAll(List.of(arguments));
                         .replaceFirst("(?s).*" + line + ":\\s*(\\d+).*", "$1"));
     }
 
-
-/** One of the launcher's files of options, as an argument. */
-static String options(String name) { return "@" + Path.of(System.getProperty("tidemark.jvm-options")).resolveSibling(name + ".options"); }
+    /** One of the launcher's files of options, as an argument. */
+    static String options(String name) {
+        return "@" + Path.of(System.getProperty("tidemark.jvm-options")).resolveSibling(name + ".options");
+    }
 }

@@ -43,10 +43,10 @@ final class Follow {
                         wiki.save(inventor.entityOfSize(new EntityId(EntityKind.ITEM, number), ENTITY_BYTES)));
         wiki.forgetRecentChanges();
         Path home = folder.resolve("follow");
-        Path launcher = Path.of(System.getProperty("tidemark.jvm-options")).resolveSibling("../tidemark");
+
         try (WikiServer server = new WikiServer(wiki);
-                Following follow =
-                        new Following(launcher, home, "--wiki", server.url().toString());
+                Following follow = new Following(
+                        Launcher.PATH, home, "--wiki", server.url().toString());
                 SparqlStore store = new SparqlStore(follow.settings().sparql())) {
             EntityReader reader =
                     new EntityReader(store, new WikiUris(wiki.site().conceptUri()));
@@ -75,7 +75,7 @@ final class Follow {
                                 && latencies.add((System.nanoTime() - edit.getValue()) / 1e9));
             }
             Collections.sort(latencies);
-            long pid = follow.process().pid();
+            Process process = follow.process();
             return List.of(
                     Figure.of("follow: filling an empty store with 5,000 entities", filling, "s", "of 8 KB each"),
                     Figure.of(
@@ -86,12 +86,12 @@ final class Follow {
                             .atMost(3.0),
                     Figure.of(
                                     "follow: peak resident memory",
-                                    Child.memory(pid, "VmHWM") / MEGABYTE,
+                                    Launcher.megabytes(process, "VmHWM"),
                                     "MB",
                                     "at the end %.0f MB of its own, and %.0f MB of mapped files"
                                             .formatted(
-                                                    Child.memory(pid, "RssAnon") / MEGABYTE,
-                                                    Child.memory(pid, "RssFile") / MEGABYTE))
+                                                    Launcher.megabytes(process, "RssAnon"),
+                                                    Launcher.megabytes(process, "RssFile")))
                             .atMost(1024.0),
                     Figure.of(
                             "follow: its folder at its largest",

@@ -54,9 +54,9 @@ final class DrillCommand implements Callable<Integer> {
                             .toList()));
             return 0;
         }
-        if (drill == Drill.KILL && sabotage != null) {
+        if ((drill == Drill.KILL || drill == Drill.CONCURRENT_EXPORTS) && sabotage != null) {
             throw new SettingsException(
-                    "the kill drill runs the job jar, which has no faulty sink; leave out --sabotage");
+                    "the " + drill + " drill runs other processes, which have no faulty sink; leave out --sabotage");
         }
         try (Scratch scratch = new Scratch();
                 Sandbox sandbox = new Sandbox(scratch.folder())) {

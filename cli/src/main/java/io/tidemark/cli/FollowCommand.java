@@ -76,7 +76,7 @@ final class FollowCommand implements Callable<Integer> {
                 .toList();
         Shutdown.interruptOnSignal();
         try (Follower follower =
-                new Follower(new Follower.Plan(wiki, store, folder, storePort, sweepEvery), settings::load)) {
+                new Follower(new Follower.Plan(wiki, store, folder, storePort, sweepEvery), settings)) {
             command.commandLine()
                     .getOut()
                     .println(Table.of(List.of(

@@ -11,6 +11,8 @@ import io.tidemark.reconciler.EntityList;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine;
@@ -38,6 +40,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             VerifyCommand.class,
             BacklogCommand.class,
             ServeCommand.class,
+            ExportCommand.class,
             DrillCommand.class,
             MungeCommand.class,
             DiffCommand.class,
@@ -91,6 +94,9 @@ public final class Tidemark {
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .registerConverter(EntityId.class, converter(EntityList::one))
                 .registerConverter(Duration.class, converter(SettingsLoader::duration))
+                .registerConverter(
+                        LocalDate.class,
+                        converter(text -> LocalDate.ofInstant(SettingsLoader.time(text), ZoneOffset.UTC)))
                 .registerConverter(Instant.class, converter(SettingsLoader::time))
                 .setParameterExceptionHandler((failure, arguments) -> misused(failure, arguments.length == 0))
                 .setExecutionExceptionHandler((failure, command, parsed) -> root.failed(failure, command.getErr()));

@@ -106,10 +106,18 @@ final class VerifyCommand implements Callable<Integer> {
                     @Override
                     public void found(List<Difference> differences) {
                         if (repairs != null) {
+                            if (every != null) {
+                                repairs.awaitRoom();
+                            }
                             repairs.request(Request.Action.ADD, Difference.repairable(differences));
                         }
                         metrics.found(differences);
                         differences.forEach(difference -> output.print(difference, describe(difference)));
+                    }
+
+                    @Override
+                    public boolean isUnattended() {
+                        return every != null;
                     }
 
                     @Override

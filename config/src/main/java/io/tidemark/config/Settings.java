@@ -34,6 +34,7 @@ public record Settings(
         SparqlSettings sparql,
         VerifySettings verify,
         ServeSettings serve,
+        ExportSettings export,
         MetricsSettings metrics)
         implements Serializable {
 

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.text.StringSubstitutor;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +51,22 @@ public final class SettingsLoader {
         }
         overrides.forEach(loader::assign);
         return (Settings) loader.build("", Settings.class);
+    }
+
+    /** A file and overrides as assignments, with their references unexpanded. */
+    public static List<String> assignments(@Nullable Path file, List<String> overrides) {
+        return Stream.concat(
+                        Stream.ofNullable(file)
+                                .flatMap(given -> SettingsFile.read(given).stream())
+                                .map(entry -> entry.key() + "=" + entry.text()),
+                        overrides.stream())
+                .toList();
+    }
+
+    /** A setting's key as it is declared. The names within a map stay as they are. */
+    static String canonical(String written) {
+        String key = Values.kebab(written.strip());
+        return Declaration.all().containsKey(key) ? key : written.strip();
     }
 
     private void assign(String assignment) {

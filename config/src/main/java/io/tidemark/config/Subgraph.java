@@ -1,8 +1,13 @@
 package io.tidemark.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,5 +38,24 @@ public record Subgraph(
 
     public boolean hasEverything() {
         return passesByDefault && rules.stream().allMatch(Rule::passes);
+    }
+
+    /** The same for the same rules, in any process. */
+    public static String digest(List<Subgraph> graphs) {
+        List<?> sorted = graphs.stream()
+                .map(graph -> Arrays.asList(
+                        graph.name,
+                        graph.iri,
+                        graph.passesByDefault,
+                        graph.stubsSource,
+                        graph.rules.stream()
+                                .map(rule -> List.of(
+                                        rule.passes,
+                                        new TreeSet<>(rule.subjects),
+                                        new TreeSet<>(rule.predicates),
+                                        new TreeSet<>(rule.objects)))
+                                .toList()))
+                .toList();
+        return UUID.nameUUIDFromBytes(sorted.toString().getBytes(UTF_8)).toString();
     }
 }

@@ -5,6 +5,7 @@ import io.tidemark.config.Durations;
 import io.tidemark.config.Settings;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.report.Progress;
+import io.tidemark.storage.S3Clients;
 import io.tidemark.updater.CheckpointStore;
 import io.tidemark.updater.bootstrap.Layout;
 import io.tidemark.updater.bootstrap.Manifest;

@@ -16,6 +16,7 @@ import io.tidemark.store.apply.Applier;
 import io.tidemark.store.backlog.Backlog;
 import io.tidemark.store.sparql.Bookkeeping;
 import io.tidemark.store.sparql.SparqlStore;
+import io.tidemark.updater.SettingsOptions;
 import io.tidemark.updater.embedded.EmbeddedUpdater;
 import io.tidemark.updater.feed.Feed;
 import io.tidemark.updater.outbox.StateRefusal;
@@ -61,12 +62,7 @@ public final class Follower implements AutoCloseable {
      */
     public record Plan(@Nullable String wiki, List<String> store, Path folder, int storePort, Duration sweepEvery) {}
 
-    /** Loads the user's settings. */
-    public interface Loader {
-        Settings load(List<String> defaults, List<String> fixed);
-    }
-
-    private final Loader loader;
+    private final SettingsOptions loader;
     private final List<String> defaults = new ArrayList<>(DEFAULTS);
     private final List<String> fixed = new ArrayList<>();
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
@@ -76,7 +72,7 @@ public final class Follower implements AutoCloseable {
     private final Path settingsFile;
 
     /** Checks the wiki and the store before anything is started. */
-    public Follower(Plan plan, Loader loader) throws Exception {
+    public Follower(Plan plan, SettingsOptions loader) throws Exception {
         this.loader = loader;
         fixed.addAll(plan.store());
         if (plan.wiki() != null) {
@@ -105,7 +101,8 @@ public final class Follower implements AutoCloseable {
             fixed.add("kafka.bootstrap-servers=" + open(home.startBroker()).address());
             settingsFile = home.settingsFile();
             SettingsWriter.write(
-                    Stream.concat(Stream.of("input.source=" + given.input().source()), fixed.stream())
+                    Stream.of(DEFAULTS, loader.assignments(), fixed)
+                            .flatMap(List::stream)
                             .toList(),
                     settingsFile);
             if (given.bootstrap().dir() == null) {

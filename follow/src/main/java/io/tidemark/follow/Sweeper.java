@@ -12,6 +12,7 @@ import io.tidemark.store.verify.Verifier;
 import io.tidemark.updater.input.RecordParser;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -56,8 +57,18 @@ final class Sweeper {
     }
 
     private void sweep(Repairs repairs) {
-        Verifier.Listener listener =
-                differences -> repairs.request(Request.Action.ADD, Difference.repairable(differences));
+        Verifier.Listener listener = new Verifier.Listener() {
+            @Override
+            public void found(List<Difference> differences) {
+                repairs.awaitRoom();
+                repairs.request(Request.Action.ADD, Difference.repairable(differences));
+            }
+
+            @Override
+            public boolean isUnattended() {
+                return true;
+            }
+        };
         try (Verifier verifier = new Verifier(installation, false, listener)) {
             // Never from where an earlier process stopped, since what that had swept may have changed unheard.
             Tally tally = verifier.sweep(true);

@@ -4,12 +4,15 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.Architectures;
 import java.io.IOException;
 import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 
 class LayeringIT {
@@ -22,17 +25,22 @@ class LayeringIT {
         Map<String, String> mayUse = Map.ofEntries(
                 Map.entry("model", ""),
                 Map.entry("config", ""),
+                Map.entry("batch", "model"),
+                Map.entry("storage", "model config"),
+                Map.entry("exporter", "model config wiki batch storage"),
                 Map.entry("rdf", "model config"),
                 Map.entry("wiki", "model config"),
                 Map.entry("kafka", "model config"),
-                Map.entry("updater", "model config rdf wiki kafka"),
+                Map.entry("updater", "model config rdf wiki kafka batch"),
                 Map.entry("reconciler", "model config wiki kafka"),
                 Map.entry("store", "model config rdf wiki kafka"),
-                Map.entry("doctor", "model config rdf wiki kafka updater store"),
+                Map.entry("doctor", "model config rdf wiki kafka storage updater store"),
                 Map.entry("server", "model config rdf kafka reconciler store"),
-                Map.entry("sandbox", "model config rdf wiki kafka updater reconciler store server"),
+                Map.entry("sandbox", "model config rdf wiki kafka updater reconciler store server storage exporter"),
                 Map.entry("follow", "model config wiki kafka updater reconciler store server sandbox"),
-                Map.entry("cli", "model config rdf wiki kafka updater reconciler store doctor server sandbox follow"));
+                Map.entry(
+                        "cli",
+                        "model config rdf wiki kafka updater reconciler store doctor server sandbox follow storage exporter"));
         Architectures.LayeredArchitecture layers = layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .ensureAllClassesAreContainedInArchitecture();
@@ -62,10 +70,14 @@ class LayeringIT {
     }
 
     @Test
-    void onlyTheUpdaterAndTheSandboxKnowFlink() {
+    void onlyTheJobsAndTheSandboxKnowFlink() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("io.tidemark.updater..", "io.tidemark.sandbox..")
+                .resideOutsideOfPackages(
+                        "io.tidemark.updater..",
+                        "io.tidemark.sandbox..",
+                        "io.tidemark.batch..",
+                        "io.tidemark.exporter.job..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.flink..")
@@ -78,7 +90,7 @@ class LayeringIT {
                 .that()
                 .doNotHaveFullyQualifiedName("io.tidemark.kafka.Kafka")
                 .should()
-                .callCodeUnitWhere(com.tngtech.archunit.base.DescribedPredicate.describe(
+                .callCodeUnitWhere(DescribedPredicate.describe(
                         "it makes a Kafka client",
                         call -> call.getTarget()
                                 .getFullName()
@@ -88,8 +100,8 @@ class LayeringIT {
 
     @Test
     void theJobJarHoldsNeitherFlinkNorTheSandbox() throws IOException {
-        try (java.util.zip.ZipFile jar = new java.util.zip.ZipFile(System.getProperty("tidemark.job-jar"))) {
-            assertThat(jar.stream().map(java.util.zip.ZipEntry::getName))
+        try (ZipFile jar = new ZipFile(System.getProperty("tidemark.job-jar"))) {
+            assertThat(jar.stream().map(ZipEntry::getName))
                     .contains("io/tidemark/updater/ClusterMain.class")
                     .noneMatch(name -> name.matches(
                             "(io/tidemark/(sandbox|cli)|org/apache/flink/runtime|kafka/server|org/gaul|org/slf4j)/.*"));

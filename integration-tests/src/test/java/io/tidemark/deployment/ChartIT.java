@@ -2,6 +2,7 @@ package io.tidemark.deployment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -78,8 +79,7 @@ class ChartIT {
                     List.of(),
                     Release.environment(container, key -> "secret"));
             Map<String, String> flink = Release.YAML.convertValue(
-                    release.one("FlinkDeployment").at("/spec/flinkConfiguration"),
-                    new com.fasterxml.jackson.core.type.TypeReference<>() {});
+                    release.one("FlinkDeployment").at("/spec/flinkConfiguration"), new TypeReference<>() {});
             assertThat(flink)
                     .containsAllEntriesOf(
                             FlinkOptions.ofS3(settings.checkpoints().s3()))
@@ -134,10 +134,22 @@ class ChartIT {
         assertThat(release.all("Deployment")
                         .map(each -> each.at("/metadata/name").asText() + " " + each.at("/spec/replicas")))
                 .containsExactlyInAnyOrder("wiki-apply-wdqs-1 1", "wiki-apply-wdqs-2 0", "wiki-verify-wdqs-2 0");
-        assertThat(release.one("CronJob").at("/spec/concurrencyPolicy").asText())
+        assertThat(release.component("reconciler").at("/spec/concurrencyPolicy").asText())
                 .isEqualTo("Forbid");
         assertThat(release.one("NetworkPolicy").at("/spec/ingress").valueStream())
                 .allMatch(rule -> !rule.path("from").isEmpty());
+    }
+
+    @Test
+    void historyAndCurrentAreExportedOnTheFirstAndCurrentOnTheFifteenth() {
+        Release release = example(WIKIDATA + "eqiad.yaml");
+        assertThat(release.all("CronJob")
+                        .map(job -> job.at("/spec/schedule").asText() + " "
+                                + String.join(" ", Release.arguments(job.findParent("args"), folder))))
+                .anyMatch(job -> job.matches("0 6 1 \\* \\* export .* --kind history,current --day-of-month 1 .*"))
+                .anyMatch(job -> job.matches("0 6 15 \\* \\* export .* --kind current --day-of-month 15 .*"));
+        assertThat(release.files().path("exports.dblist").asText().lines())
+                .containsExactly("wikidatawiki", "testwikidatawiki");
     }
 
     @Test

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import io.tidemark.config.Settings;
 import io.tidemark.config.SettingsLoader;
-import io.tidemark.doctor.S3Clients;
 import io.tidemark.model.mutation.Mutation;
 import io.tidemark.model.mutation.Operation;
 import io.tidemark.sandbox.Audit;
@@ -22,6 +21,7 @@ import io.tidemark.sandbox.service.Ports;
 import io.tidemark.sandbox.service.S3Server;
 import io.tidemark.sandbox.wiki.DumpWriter;
 import io.tidemark.sandbox.wiki.SimulatedWiki;
+import io.tidemark.storage.S3Clients;
 import io.tidemark.updater.embedded.S3Plugins;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -43,6 +43,7 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -88,7 +89,7 @@ class DeployedChartIT {
     }
 
     @Test
-    @org.junit.jupiter.api.Timeout(600)
+    @Timeout(600)
     void fromADumpToAMonitoredDeploymentThatFindsItsOwnStateAgain(Sandbox sandbox) throws Exception {
         Program.assumeInstalled("helm");
         SimulatedWiki wiki = new SimulatedWiki();

@@ -46,7 +46,7 @@ class DrillsIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"KILL", "WIKI_OUTAGE", "BROKER_RESTART", "POISONED_BACKLOG"})
+    @EnumSource(names = {"KILL", "WIKI_OUTAGE", "BROKER_RESTART", "POISONED_BACKLOG", "CONCURRENT_EXPORTS"})
     void holds(Drill drill) throws Exception {
         assertHolds(drill);
     }

@@ -11,6 +11,7 @@ import io.tidemark.rdf.Triple;
 import io.tidemark.sandbox.wiki.Editor;
 import io.tidemark.sandbox.wiki.SimulatedWiki;
 import io.tidemark.sandbox.wiki.WikiServer;
+import io.tidemark.store.verify.Difference;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -53,6 +54,26 @@ class CommonsIT extends OnStage {
                         stage.settings("input.source=" + source),
                         check -> assertThat(check.status()).as(check.toString()).isEqualTo(Check.Status.OK))
                 .run();
+    }
+
+    @Test
+    void aFileWhoseOnlyStatementsWereRolledBackIsFoundByTheSweep() throws Exception {
+        stage.send(create("M1"));
+        update();
+        apply();
+        edit("M1");
+        stage.wiki().intercept((request, normal) -> {
+            WikiServer.Reply reply = normal.get();
+            return new WikiServer.Reply(
+                    reply.status(),
+                    reply.headers(),
+                    new String(reply.body(), UTF_8)
+                            .replace("[\"mediainfo\"]", "[\"main\"]")
+                            .getBytes(UTF_8));
+        });
+        assertThat(differences(stage.settings("verify.patience=0s"), false))
+                .extracting(Difference::kind)
+                .containsExactly(Difference.Kind.DELETED);
     }
 
     @Test

@@ -2,9 +2,9 @@ package io.tidemark.sandbox;
 
 import io.tidemark.config.Settings;
 import io.tidemark.config.SettingsLoader;
-import io.tidemark.doctor.S3Clients;
 import io.tidemark.sandbox.service.Backend;
 import io.tidemark.sandbox.service.S3Server;
+import io.tidemark.storage.S3Clients;
 import java.net.URI;
 import org.testcontainers.containers.MinIOContainer;
 import org.testcontainers.kafka.KafkaContainer;

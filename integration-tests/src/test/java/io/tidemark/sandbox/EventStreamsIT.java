@@ -14,6 +14,7 @@ import io.tidemark.model.EntityId;
 import io.tidemark.model.Json;
 import io.tidemark.sandbox.service.Ports;
 import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.updater.input.RecordParser;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
@@ -39,6 +40,7 @@ class EventStreamsIT extends OnStage {
     private final AtomicInteger connections = new AtomicInteger();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private volatile int messagesPerConnection = Integer.MAX_VALUE;
+    private volatile boolean stalls;
     private HttpServer server;
 
     @BeforeEach
@@ -74,6 +76,30 @@ class EventStreamsIT extends OnStage {
                 .as("after a restart, with a first event on the other topic")
                 .hasSize(8);
         assertExact();
+    }
+
+    @Test
+    void aStallInABacklogIsNotItsEnd() throws Exception {
+        long time = System.currentTimeMillis() - 50_000;
+        for (WikiEvent event : createMany(1, 6)) {
+            log(TOPICS.get(0), time++, event.toJson(wiki.site()));
+        }
+        messagesPerConnection = 3;
+        stalls = true;
+        update(settings());
+        assertThat(stream()).hasSize(6);
+    }
+
+    @Test
+    void eventsThatExpireWhileTheJobIsDownAreADeadLetter() throws Exception {
+        log(TOPICS.get(0), System.currentTimeMillis() - 50_000, create("Q1").toJson(wiki.site()));
+        update(settings());
+        log.clear();
+        log(TOPICS.get(0), System.currentTimeMillis(), create("Q2").toJson(wiki.site()));
+        update(settings());
+        assertThat(stage.events(Channel.DEAD_LETTER))
+                .singleElement()
+                .matches(letter -> letter.text("message").contains(RecordParser.GAP));
     }
 
     @Test
@@ -160,7 +186,7 @@ class EventStreamsIT extends OnStage {
                 out.write(("event: message\nid: " + id + "\ndata: " + logged.event() + "\n\n").getBytes(UTF_8));
             }
             out.flush();
-            if (number != 2) {
+            if (number != 2 || stalls) {
                 Thread.currentThread().join();
             }
         } catch (InterruptedException e) {

@@ -2,13 +2,22 @@ package io.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import io.tidemark.config.Settings;
+import io.tidemark.kafka.Installation;
+import io.tidemark.reconciler.Job;
+import io.tidemark.reconciler.Repairs;
+import io.tidemark.reconciler.Request;
 import io.tidemark.sandbox.wiki.WikiEvent;
 import io.tidemark.sandbox.wiki.WikiServer;
+import io.tidemark.store.sparql.Position;
 import io.tidemark.store.verify.Difference;
 import io.tidemark.store.verify.Tally;
+import io.tidemark.store.verify.Verifier;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -94,6 +103,60 @@ class VerifierIT extends OnStream {
         assertThat(listed).as("three pages, the last one twice").hasSize(4);
         assertThat(sweep(false)).hasSize(2);
         assertThat(listed).as("a finished sweep starts again").hasSize(7);
+    }
+
+    @Test
+    void anUnattendedSweepWaitsForAStoreThatIsBehindAndForRoomInTheQueue() throws Exception {
+        publish(create("Q1"));
+        flush();
+        Position position = stage.books().position().orElseThrow();
+        createMany(2, 250);
+        Settings settings = stage.settings("verify.patience=0s", "repairs.rate=1");
+        Repairs repairs = new Repairs(settings);
+        Thread sweep = new Thread(() -> {
+            try (Verifier verifier =
+                    new Verifier(new Installation(settings, wiki.site()), false, new Verifier.Listener() {
+                        @Override
+                        public void found(List<Difference> differences) {
+                            repairs.awaitRoom();
+                            repairs.request(Request.Action.ADD, Difference.repairable(differences));
+                        }
+
+                        @Override
+                        public boolean isUnattended() {
+                            return true;
+                        }
+                    })) {
+                verifier.sweep(true);
+            }
+        });
+        vouch(position, Instant.now().minus(Duration.ofDays(1)));
+        sweep.start();
+        await().until(() -> isSleepingIn(sweep, "review"));
+        assertThat(repairs.jobs()).isEmpty();
+
+        vouch(position, Instant.now());
+        await().until(() -> isSleepingIn(sweep, "awaitRoom"));
+        assertThat(repairs.jobs()).hasSize(200);
+        repairs.request(
+                Request.Action.DROP, repairs.jobs().stream().map(Job::entity).toList());
+        sweep.join();
+        assertThat(repairs.jobs()).hasSize(50);
+    }
+
+    private void vouch(Position at, Instant time) {
+        stage.store()
+                .update(stage.books()
+                        .move(
+                                stage.books().position().orElseThrow(),
+                                new Position(at.topic(), at.topicId(), at.offset(), time, time, 0, time, 0)));
+    }
+
+    private static boolean isSleepingIn(Thread thread, String method) {
+        List<String> calls = Arrays.stream(thread.getStackTrace())
+                .map(StackTraceElement::getMethodName)
+                .toList();
+        return calls.contains(method) && calls.get(0).startsWith("sleep");
     }
 
     @Test

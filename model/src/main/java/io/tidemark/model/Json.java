@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,8 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Json {
     private static final ObjectMapper MAPPER =
             new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-    private static final com.fasterxml.jackson.databind.ObjectReader FIELD =
-            MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    private static final ObjectReader FIELD = MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
     private static final long MAX_INTEGER = (1L << 53) - 1;
     private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
     private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59Z");
@@ -143,6 +143,22 @@ public final class Json {
             throw wrong("a whole number from 0 to 2^53", path);
         }
         return node.longValue();
+    }
+
+    /** A whole number of either sign. */
+    public long integerOr(long absent, String... path) {
+        if (has(path) && !(at(path).isIntegralNumber() && at(path).canConvertToLong())) {
+            throw wrong("a whole number", path);
+        }
+        return has(path) ? at(path).longValue() : absent;
+    }
+
+    /** A field that must be there, as true or false. */
+    public boolean truth(String... path) {
+        if (!at(path).isBoolean()) {
+            throw wrong("true or false", path);
+        }
+        return at(path).booleanValue();
     }
 
     public long countOrZero(String... path) {

@@ -8,6 +8,7 @@ import io.tidemark.kafka.Topics;
 import io.tidemark.model.Channel;
 import io.tidemark.model.Deployment;
 import io.tidemark.model.EntityId;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -15,12 +16,18 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.common.errors.InterruptException;
 
 /** The repair queue for people. It needs only Kafka, and fences no reconciler. */
 public final class Repairs {
+    private static final int SWEEP_LEAD_SECONDS = 100;
+    private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(5);
+
     private final Settings settings;
     private final Kafka kafka;
     private final Deployment deployment;
+    private final AtomicLong requested = new AtomicLong();
 
     public Repairs(Settings settings) {
         this.settings = settings;
@@ -43,12 +50,31 @@ public final class Repairs {
         if (entities.isEmpty()) {
             return;
         }
+        requested.addAndGet(entities.size());
         QueueFormat format = new QueueFormat(deployment.name());
         Instant now = Instant.now();
         try (Sender sender = new Sender(kafka, deployment)) {
             sender.send(entities.stream()
                     .map(entity -> format.write(new Request(entity, action, now)))
                     .toList());
+        }
+    }
+
+    /** Keeps a sweep from outrunning the repairs: after every so many requests, it waits until no more than that are left. */
+    public void awaitRoom() {
+        long room = (long) SWEEP_LEAD_SECONDS * settings.repairs().rate();
+        if (requested.get() >= room) {
+            try {
+                while (jobs().stream()
+                                .filter(job -> job.state() == Job.State.UNCLAIMED)
+                                .count()
+                        > room) {
+                    Thread.sleep(BETWEEN_LOOKS.toMillis());
+                }
+            } catch (InterruptedException e) {
+                throw new InterruptException(e);
+            }
+            requested.set(0);
         }
     }
 

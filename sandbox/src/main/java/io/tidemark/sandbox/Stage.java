@@ -85,7 +85,7 @@ public final class Stage implements AutoCloseable {
         store = new SparqlStore(installation.settings().sparql());
     }
 
-    static List<String> s3Settings(URI endpoint) {
+    public static List<String> s3Settings(URI endpoint) {
         return List.of(
                 "checkpoints.s3.endpoint=" + endpoint,
                 "checkpoints.s3.path-style=true",

@@ -1,6 +1,7 @@
 package io.tidemark.updater;
 
 import io.tidemark.config.Settings;
+import io.tidemark.config.Subgraph;
 import io.tidemark.config.UpdaterSettings;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
@@ -31,8 +32,7 @@ public record Beginning(
     /** The {@code marker} is the newest that this deployment has written to Kafka. */
     public static Beginning find(Installation installation, CheckpointStore checkpoints, Optional<Progress> marker) {
         UpdaterSettings updater = installation.settings().updater();
-        if (Objects.equals(
-                updater.discardStateAt(), marker.map(Progress::number).orElse(0L))) {
+        if (discardsState(installation.settings(), marker)) {
             LOG.warn("Starting without state, as updater.discard-state-at asks");
             return new Beginning(SavepointRestoreSettings.none(), updater.start());
         }
@@ -47,6 +47,12 @@ public record Beginning(
             throw Refusals.missingState(marker.get());
         }
         return first(installation);
+    }
+
+    static boolean discardsState(Settings settings, Optional<Progress> marker) {
+        return Objects.equals(
+                settings.updater().discardStateAt(),
+                marker.map(Progress::number).orElse(0L));
     }
 
     private static Beginning first(Installation installation) {
@@ -66,10 +72,11 @@ public record Beginning(
         if (!manifest.conceptUri().isEmpty()
                 && (!manifest.conceptUri().equals(installation.site().conceptUri())
                         || !manifest.profile()
-                                .equalsIgnoreCase(settings.rdf().profile().name()))) {
-            throw new TidemarkException(
-                    "The bootstrap in " + layout.root() + " is of " + manifest.conceptUri() + " with rdf.profile "
-                            + manifest.profile() + ", which these settings are not. Correct them, or bootstrap again.");
+                                .equalsIgnoreCase(settings.rdf().profile().name())
+                        || !manifest.rules().equals(Subgraph.digest(settings.graphs())))) {
+            throw new TidemarkException("The bootstrap in " + layout.root() + " is of " + manifest.conceptUri()
+                    + " with rdf.profile " + manifest.profile()
+                    + ". These settings differ in that, or in rdf.subgraphs. Correct them, or bootstrap again.");
         }
         Instant start = settings.updater().start();
         if (start == null) {

@@ -6,8 +6,10 @@ import io.tidemark.config.SettingsException;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.ProgressLog;
+import io.tidemark.model.report.Progress;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.SortedMap;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
@@ -37,16 +39,24 @@ public final class ClusterMain {
             SavepointRestoreSettings.toConfiguration(beginning.state(), restore);
             flink.configure(restore);
             start = beginning.start();
+        } else if (settings.updater().discardStateAt() != null
+                && Beginning.discardsState(settings, marker(installation))) {
+            throw new SettingsException(
+                    "updater.discard-state-at asks for a start without state, but the job is given a savepoint. Start it without one; under the operator, delete the FlinkDeployment and run helm upgrade.");
         }
         flink.execute(UpdaterJob.graph(flink, installation, start, UpdaterJob::throughOutbox));
     }
 
     private static Beginning beginning(Installation installation) throws IOException {
-        try (LogReader reader = new LogReader(installation.kafka());
-                CheckpointStore checkpoints =
-                        new CheckpointStore(installation.settings().checkpoints())) {
-            return Beginning.find(
-                    installation, checkpoints, new ProgressLog(reader, installation.deployment()).latest());
+        try (CheckpointStore checkpoints =
+                new CheckpointStore(installation.settings().checkpoints())) {
+            return Beginning.find(installation, checkpoints, marker(installation));
+        }
+    }
+
+    private static Optional<Progress> marker(Installation installation) {
+        try (LogReader reader = new LogReader(installation.kafka())) {
+            return new ProgressLog(reader, installation.deployment()).latest();
         }
     }
 

@@ -24,6 +24,10 @@ public final class SettingsOptions {
         return load(List.of(), List.of());
     }
 
+    public List<String> assignments() {
+        return SettingsLoader.assignments(file, overrides);
+    }
+
     /** With assignments that the user's win over, and with some that win over the user's. */
     public Settings load(List<String> defaults, List<String> fixed) {
         return SettingsLoader.load(

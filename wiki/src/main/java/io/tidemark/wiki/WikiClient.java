@@ -154,7 +154,8 @@ public final class WikiClient implements AutoCloseable {
                         .toList());
     }
 
-    private static Optional<EntityId> entity(Site.Namespace namespace, Json page, String idField) {
+    /** The entity of a page in one of the API's lists. */
+    public static Optional<EntityId> entity(Site.Namespace namespace, Json page, String idField) {
         return namespace.kind() == EntityKind.MEDIA
                 ? Optional.of(new EntityId(EntityKind.MEDIA, page.count(idField)))
                 : namespace.entity(page.text("title"));

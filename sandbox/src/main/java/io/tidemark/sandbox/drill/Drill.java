@@ -15,7 +15,8 @@ public enum Drill {
     STALE_STATE("The job is started from an old checkpoint, and from none", StaleState::run),
     EXPIRED_OFFSETS("Events and reports expire before they are read", ExpiredOffsets::run),
     POISONED_BACKLOG(
-            "The stream fills with repeated reconciles; the store folds them, or skips them", PoisonedBacklog::run);
+            "The stream fills with repeated reconciles; the store folds them, or skips them", PoisonedBacklog::run),
+    CONCURRENT_EXPORTS("Exports into one root overlap and are killed, in a folder and on S3", ConcurrentExports::run);
 
     private interface Script {
         void run(Rehearsal rehearsal) throws Exception;

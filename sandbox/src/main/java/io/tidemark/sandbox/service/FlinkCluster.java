@@ -19,11 +19,12 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A JobManager and a TaskManager in processes of their own, running the job jar in application mode. Their class path
- * holds only Flink, as a cluster's does.
+ * A JobManager and a TaskManager in processes of their own, with only Flink on their class path, as on a cluster.
  */
 public final class FlinkCluster implements AutoCloseable {
     private static final Pattern FLINK_JARS = Pattern.compile(
@@ -48,6 +49,22 @@ public final class FlinkCluster implements AutoCloseable {
             Map<String, String> options,
             Map<String, String> environment,
             Path jobJar,
+            List<String> arguments)
+            throws IOException {
+        this(
+                folder,
+                options,
+                environment,
+                "org.apache.flink.container.entrypoint.StandaloneApplicationClusterEntryPoint",
+                Stream.concat(Stream.of("--jars", jobJar.toUri().toString()), arguments.stream())
+                        .toList());
+    }
+
+    private FlinkCluster(
+            Path folder,
+            Map<String, String> options,
+            Map<String, String> environment,
+            String entryPoint,
             List<String> arguments)
             throws IOException {
         this.environment = environment;
@@ -84,14 +101,28 @@ public final class FlinkCluster implements AutoCloseable {
                 """.formatted(Ports.LOOPBACK, Ports.free(), rest.getPort(), folder)));
         config.putAll(local);
         new YAMLMapper().writeValue(folder.resolve("config.yaml").toFile(), config);
-        List<String> application =
-                new ArrayList<>(List.of("--jars", jobJar.toUri().toString()));
-        application.addAll(arguments);
-        jobManager = launch(
-                "jobmanager",
-                "org.apache.flink.container.entrypoint.StandaloneApplicationClusterEntryPoint",
-                application);
+        jobManager = launch("jobmanager", entryPoint, arguments);
         taskManager = launchTaskManager();
+    }
+
+    /** A cluster without a job, once it takes some. */
+    public static FlinkCluster session(Path folder, Map<String, String> environment) throws IOException {
+        FlinkCluster cluster = new FlinkCluster(
+                folder,
+                Map.of(),
+                environment,
+                "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint",
+                List.of());
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(2))
+                .ignoreExceptions()
+                .until(() -> !cluster.jobManager.isAlive()
+                        || cluster.call("/overview", null).count("slots-total") > 0);
+        return cluster;
+    }
+
+    public URI rest() {
+        return rest;
     }
 
     /** The job jar that came with this program. */
@@ -127,7 +158,7 @@ public final class FlinkCluster implements AutoCloseable {
         String operation = job + "/savepoints/"
                 + call(job + "/stop", Json.object().put("targetDirectory", target))
                         .text("request-id");
-        Json status = org.awaitility.Awaitility.await()
+        Json status = Awaitility.await()
                 .atMost(Duration.ofMinutes(2))
                 .until(
                         () -> call(operation, null),

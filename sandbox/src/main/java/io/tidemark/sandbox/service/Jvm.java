@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Further Java processes, on this one's Java and class path. */
 public final class Jvm {
@@ -21,6 +22,21 @@ public final class Jvm {
         List<String> command = new ArrayList<>(List.of(java(), "-cp", classPath));
         command.addAll(arguments);
         return new ProcessBuilder(command);
+    }
+
+    /** The {@code tidemark} command, which must be on this process's class path. */
+    public static ProcessBuilder tidemark(List<String> options, String... arguments) {
+        return command(
+                entry -> true,
+                Stream.of(
+                                options,
+                                List.of(
+                                        "--add-opens=java.base/java.lang=ALL-UNNAMED",
+                                        "--add-opens=java.base/java.util=ALL-UNNAMED",
+                                        "io.tidemark.cli.Tidemark"),
+                                List.of(arguments))
+                        .flatMap(List::stream)
+                        .toList());
     }
 
     static String java() {

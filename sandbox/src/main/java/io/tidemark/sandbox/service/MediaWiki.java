@@ -2,10 +2,18 @@ package io.tidemark.sandbox.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tidemark.exporter.content.ExportXml;
+import io.tidemark.exporter.content.Row;
+import io.tidemark.exporter.content.RowKey;
+import io.tidemark.exporter.content.SiteInfo;
+import io.tidemark.exporter.source.ContentTable;
+import io.tidemark.model.Json;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.sandbox.export.InventedHistory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.PrintWriter;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,6 +81,25 @@ public final class MediaWiki implements AutoCloseable {
             throw new TidemarkException(script + " failed: " + output + Files.readString(errors));
         }
         return output;
+    }
+
+    /** Imports the revisions, which get new ids. */
+    public void load(InventedHistory history) throws IOException, InterruptedException {
+        Path xml = folder.resolve("import.xml");
+        try (PrintWriter out = new PrintWriter(Files.newBufferedWriter(xml))) {
+            out.print(ExportXml.start(
+                    new SiteInfo(history.wiki(), "Invented", url.toString(), "en", "first-letter", List.of())));
+            history.forEach(edit -> {
+                Row row = ContentTable.row(
+                        new RowKey(edit.page(), edit.time().getEpochSecond(), edit.id()),
+                        Json.read(Json.write(history.row(edit))));
+                out.print(
+                        (edit.parent() > 0 ? "" : (edit.id() > 1 ? ExportXml.PAGE_END : "") + ExportXml.pageStart(row))
+                                + ExportXml.revision(row));
+            });
+            out.print(ExportXml.PAGE_END + ExportXml.END);
+        }
+        run("", "importDump.php", "--no-updates", "--quiet", xml.toString());
     }
 
     public ProcessBuilder maintenance(String script, String... arguments) {

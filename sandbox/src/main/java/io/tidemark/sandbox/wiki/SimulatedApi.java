@@ -47,6 +47,9 @@ record SimulatedApi(WikiContent content) {
         if ("allpages".equals(parameters.get("generator"))) {
             allPages(parameters, answer, query);
         }
+        if ("allrevisions".equals(parameters.get("list"))) {
+            allRevisions(query);
+        }
         if ("recentchanges".equals(parameters.get("list"))) {
             recentChanges(parameters, answer, query);
         }
@@ -107,6 +110,28 @@ record SimulatedApi(WikiContent content) {
         }
     }
 
+    /** All at once, whatever their time. */
+    private void allRevisions(ObjectNode query) {
+        ArrayNode pages = query.putArray("allrevisions");
+        for (EntityId entity : content.entities()) {
+            content.latest(entity).ifPresent(latest -> {
+                ArrayNode revisions = pages.addObject()
+                        .put("pageid", latest.pageId())
+                        .put(
+                                "ns",
+                                content.site()
+                                        .namespace(entity.kind())
+                                        .orElseThrow()
+                                        .id())
+                        .put("title", WikiEvent.title(content.site(), entity))
+                        .putArray("revisions");
+                content.revisions(entity)
+                        .forEach((id, time) ->
+                                revisions.addObject().put("revid", id).put("timestamp", time.toString()));
+            });
+        }
+    }
+
     private void random(int count, ObjectNode query) {
         List<EntityId> all = new ArrayList<>(content.entities());
         Collections.shuffle(all);
@@ -127,6 +152,11 @@ record SimulatedApi(WikiContent content) {
     private void siteInfo(ObjectNode query) {
         Site site = content.site();
         query.putObject("general")
+                .put("wikiid", "simulatedwiki")
+                .put("sitename", site.domain())
+                .put("base", "https://" + site.domain() + "/")
+                .put("lang", "en")
+                .put("case", "first-letter")
                 .put("servername", site.domain())
                 .put("articlepath", site.articlePath())
                 .put("wikibase-conceptbaseuri", site.conceptUri());
@@ -141,6 +171,7 @@ record SimulatedApi(WikiContent content) {
                         .put("id", namespace.id())
                         .put("name", namespace.name())
                         .put("defaultcontentmodel", WikiServer.contentModel(namespace.kind())));
+        namespaces.forEach(namespace -> ((ObjectNode) namespace).put("case", "first-letter"));
     }
 
     private void page(String title, boolean followRedirect, ObjectNode query) {

@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The pages of a Wikibase and what can be done to them. Each action returns its event, and sends it nowhere. */
@@ -174,6 +175,13 @@ public final class SimulatedWiki implements WikiContent {
                         page.latest().id(),
                         page.latest().time(),
                         page.latest().redirectTarget()));
+    }
+
+    @Override
+    public synchronized Map<Long, Instant> revisions(EntityId entity) {
+        return existing(entity).stream()
+                .flatMap(page -> page.visible.values().stream())
+                .collect(Collectors.toMap(Version::id, Version::time));
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.tidemark.model.EntityId;
 import io.tidemark.model.Site;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,13 @@ public interface WikiContent {
     Site site();
 
     Optional<Latest> latest(EntityId entity);
+
+    /** The times of a page's revisions, by their ids. */
+    default Map<Long, Instant> revisions(EntityId entity) {
+        return latest(entity)
+                .map(page -> Map.of(page.revision(), page.modified()))
+                .orElse(Map.of());
+    }
 
     /** The rows of {@code list=recentchanges}, in any order. */
     List<ObjectNode> recentChanges();

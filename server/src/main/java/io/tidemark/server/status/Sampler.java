@@ -70,7 +70,7 @@ public final class Sampler implements AutoCloseable {
                 installation.settings().name(),
                 installation.site().domain(),
                 last.commits(),
-                stores.stream().map(StoreWatch::seen).toList(),
+                stores.stream().flatMap(store -> store.seen().stream()).toList(),
                 last.repairs(),
                 last.failures(),
                 trouble.isEmpty() && now.isAfter(last.time().plus(STALE)) ? "Kafka does not answer." : trouble);

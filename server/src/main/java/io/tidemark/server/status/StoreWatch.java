@@ -9,10 +9,12 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.rdf.WikiUris;
 import io.tidemark.store.sparql.Bookkeeping;
 import io.tidemark.store.sparql.SparqlStore;
+import io.tidemark.store.sparql.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -20,10 +22,13 @@ import java.util.stream.Stream;
 final class StoreWatch implements AutoCloseable {
     private final SparqlStore store;
     private final Bookkeeping books;
+    private final boolean isGuest;
     private volatile Status.Store seen;
+    private volatile boolean denied;
 
     private StoreWatch(String name, SparqlSettings settings, WikiUris uris) {
         this.store = new SparqlStore(settings);
+        this.isGuest = settings.username() == null && settings.token() == null;
         this.books = new Bookkeeping(store, uris);
         this.seen = new Status.Store(name, "It has not answered yet.", null, new TreeMap<>());
     }
@@ -57,8 +62,9 @@ final class StoreWatch implements AutoCloseable {
         }
     }
 
-    Status.Store seen() {
-        return seen;
+    /** Nothing for a store that is asked without a login and wants one, which says nothing of its health. */
+    Optional<Status.Store> seen() {
+        return denied ? Optional.empty() : Optional.of(seen);
     }
 
     void look() {
@@ -69,7 +75,9 @@ final class StoreWatch implements AutoCloseable {
                     new Status.Store(seen.name(), "", books.position().orElse(null), lags);
             found.lagAt(now).ifPresent(lag -> lags.put(now, lag));
             seen = found;
+            denied = false;
         } catch (RuntimeException e) {
+            denied = isGuest && e instanceof StoreException refusal && refusal.kind() == StoreException.Kind.DENIED;
             seen = new Status.Store(seen.name(), TidemarkException.reason(e), null, lags);
         }
     }

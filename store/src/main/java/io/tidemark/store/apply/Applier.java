@@ -214,7 +214,7 @@ public final class Applier implements AutoCloseable {
     }
 
     private @Nullable Position recover(Position from, Batch batch, StoreException failure) {
-        if (failure.kind() == StoreException.Kind.UNAVAILABLE) {
+        if (failure.kind() == StoreException.Kind.UNAVAILABLE || failure.kind() == StoreException.Kind.DENIED) {
             throw failure;
         }
         pace.failed(batch);

@@ -7,6 +7,8 @@ import io.tidemark.config.SparqlSettings;
 import io.tidemark.model.TidemarkException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Objects;
@@ -124,12 +126,12 @@ final class Endpoint implements AutoCloseable {
             if (body.length() > SENT_UNASKED) {
                 hangUps.set(0);
             }
-        } catch (java.net.SocketTimeoutException e) {
+        } catch (SocketTimeoutException e) {
             throw failure(StoreException.Kind.TIMED_OUT, "gave no answer within sparql.timeout.");
         } catch (IOException e) {
             // Some servers hang up on a request that is too large, without a word.
             if (body.length() > SENT_UNASKED
-                    && !(e instanceof java.net.ConnectException)
+                    && !(e instanceof ConnectException)
                     && hangUps.incrementAndGet() >= HANG_UPS) {
                 hangUps.set(0);
                 throw tooLarge(
@@ -154,7 +156,7 @@ final class Endpoint implements AutoCloseable {
         return switch (response.getCode()) {
             case 401, 403 ->
                 failure(
-                        StoreException.Kind.UNAVAILABLE,
+                        StoreException.Kind.DENIED,
                         said + " Check sparql.username and sparql.password, or sparql.token.");
             case 408, 504 -> failure(StoreException.Kind.TIMED_OUT, said);
             case 413 -> tooLarge(size, splittable, said);

@@ -9,6 +9,8 @@ public final class StoreException extends TidemarkException {
     public enum Kind {
         /** Nothing: the store is down, busy, or not set up for us. */
         UNAVAILABLE,
+        /** It wants another login. */
+        DENIED,
         /** It took too long, and may have been applied. */
         TIMED_OUT,
         /** It was too large. The next ones will be smaller. */

@@ -15,6 +15,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.common.errors.InterruptException;
@@ -25,6 +26,7 @@ import org.apache.kafka.common.errors.InterruptException;
  */
 final class Suspects {
     private static final Duration POLL = Duration.ofMillis(250);
+    private static final Duration BEHIND = Duration.ofMinutes(5);
 
     private record Suspect(Difference difference, Instant seen) {}
 
@@ -34,9 +36,12 @@ final class Suspects {
     private final Inspector inspector;
     private final Bookkeeping books;
     private final Duration patience;
+    private final boolean waitsForStore;
     private final Deque<Suspect> waiting = new ArrayDeque<>();
 
-    Suspects(Inspector inspector, Bookkeeping books, Duration patience) {
+    /** With {@code waitsForStore}, patience does not run out while the store is catching up. */
+    Suspects(Inspector inspector, Bookkeeping books, Duration patience, boolean waitsForStore) {
+        this.waitsForStore = waitsForStore;
         this.inspector = inspector;
         this.books = books;
         this.patience = patience;
@@ -59,9 +64,14 @@ final class Suspects {
     Optional<Verdicts> review(boolean wait) {
         List<Suspect> due = new ArrayList<>();
         while (!waiting.isEmpty()) {
-            Instant passed = Collections.max(List.of(
-                    books.position().map(Position::vouched).orElse(Instant.EPOCH),
-                    Instant.now().minus(patience)));
+            Instant vouched = books.position().map(Position::vouched).orElse(null);
+            Instant passed = waitsForStore
+                            && vouched != null
+                            && vouched.isBefore(Instant.now().minus(BEHIND))
+                    ? vouched
+                    : Collections.max(List.of(
+                            Objects.requireNonNullElse(vouched, Instant.EPOCH),
+                            Instant.now().minus(patience)));
             waiting.stream()
                     .takeWhile(suspect -> !suspect.seen().isAfter(passed))
                     .limit(WikiClient.BATCH)
@@ -88,7 +98,11 @@ final class Suspects {
     private static boolean persists(Difference first, Difference second) {
         boolean unchanged =
                 first.wiki() == second.wiki() && (first.store() == second.store() || second.store() <= second.wiki());
-        return unchanged || (first.wiki() > 0 && second.wiki() > first.wiki() && second.store() < first.wiki());
+        // A file whose statements were rolled back is listed with a revision, and yet has no entity.
+        boolean emptied = second.wiki() == 0 && second.store() == first.store();
+        return unchanged
+                || emptied
+                || (first.wiki() > 0 && second.wiki() > first.wiki() && second.store() < first.wiki());
     }
 
     private static void pause() {

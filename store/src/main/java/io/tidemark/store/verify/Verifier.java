@@ -44,6 +44,11 @@ public final class Verifier implements AutoCloseable {
         /** The total is an estimate. */
         default void progressed(long checked, long total) {}
 
+        /** One that runs again and again waits for a store that is behind, instead of finding all that it lacks. */
+        default boolean isUnattended() {
+            return false;
+        }
+
         /** A sweep that repairs never goes on from one that did not. */
         default boolean repairs() {
             return false;
@@ -73,7 +78,7 @@ public final class Verifier implements AutoCloseable {
         uris = new WikiUris(installation.site().conceptUri());
         inspector = new Inspector(wiki, store, installation, content);
         suspects = new Suspects(
-                inspector, new Bookkeeping(store, uris), settings.verify().patience());
+                inspector, new Bookkeeping(store, uris), settings.verify().patience(), listener.isUnattended());
     }
 
     public Tally check(Collection<EntityId> entities) {

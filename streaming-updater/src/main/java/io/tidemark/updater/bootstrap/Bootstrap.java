@@ -1,5 +1,6 @@
 package io.tidemark.updater.bootstrap;
 
+import io.tidemark.batch.BatchCluster;
 import io.tidemark.config.CheckpointSettings;
 import io.tidemark.config.Settings;
 import io.tidemark.config.Subgraph;
@@ -78,11 +79,7 @@ public final class Bootstrap {
         if (earlier.isPresent()) {
             boolean same = earlier.get().inputs().equals(inputs)
                     && earlier.get().profile().equals(profile())
-                    && (request.revisionsOnly()
-                            || List.copyOf(earlier.get().triples().keySet())
-                                    .equals(target.graphs().stream()
-                                            .map(Subgraph::name)
-                                            .toList()))
+                    && (request.revisionsOnly() || earlier.get().rules().equals(Subgraph.digest(target.graphs())))
                     && (request.dumped() == null || earlier.get().start().equals(start(request.dumped())));
             if (!same) {
                 throw taken();
@@ -122,7 +119,7 @@ public final class Bootstrap {
     private Manifest make(List<Dump> dumps, List<InputFile> files, Map<String, Long> inputs, Layout staging)
             throws Exception {
         try (BatchCluster batch =
-                new BatchCluster(request.parallelism(), settings.updater().scratchDir())) {
+                BatchCluster.local(request.parallelism(), settings.updater().scratchDir())) {
             Map<String, Long> triples = new LinkedHashMap<>();
             Instant dumped = request.dumped();
             if (!dumps.isEmpty()) {
@@ -132,8 +129,8 @@ public final class Bootstrap {
                         staging,
                         Profile.of(settings),
                         settings.wiki().maxResponseSize().bytes());
-                Map<String, Object> counts =
-                        batch.run(munging::build, done -> listener.progressed("Munging", done, bytes));
+                Map<String, Object> counts = batch.run(
+                        request.parallelism(), munging::build, done -> listener.progressed("Munging", done, bytes));
                 staging.graphs()
                         .forEach(graph -> triples.put(
                                 graph.name(), (Long) counts.getOrDefault(PartsOperator.counter(graph), 0L)));
@@ -142,18 +139,21 @@ public final class Bootstrap {
             }
             long entities = writeState(batch, dumps.isEmpty() ? files : InputFile.under(staging.revisions()), staging);
             String conceptUri = dumps.isEmpty() ? "" : dumps.get(0).head().conceptUri();
-            return new Manifest(start(dumped), entities, conceptUri, profile(), triples, inputs);
+            return new Manifest(
+                    start(dumped), entities, conceptUri, profile(), Subgraph.digest(target.graphs()), triples, inputs);
         }
     }
 
     private long writeState(BatchCluster batch, List<InputFile> lists, Layout staging) throws Exception {
         InitialState.Count written = InitialState.Count.of(batch.run(
+                request.parallelism(),
                 flink -> InitialState.write(flink, lists, staging.savepoint()),
                 done -> listener.progressed("Writing state", done, 0)));
         if (written.entities() == 0) {
             throw new BadInputException("The input has no row such as Q42,1997465481.");
         }
         InitialState.Count read = InitialState.Count.of(batch.run(
+                request.parallelism(),
                 flink -> InitialState.readBack(flink, staging.savepoint()),
                 done -> listener.progressed("Reading it back", done, written.entities())));
         if (!read.equals(written)) {

@@ -2,6 +2,7 @@ package io.tidemark.updater.bootstrap;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tidemark.batch.BatchCluster;
 import io.tidemark.config.UpdaterSettings;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;

@@ -22,6 +22,7 @@ import org.apache.flink.core.fs.FSDataInputStream;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A file to read, in a folder or in S3, compressed or not. */
@@ -35,16 +36,23 @@ record InputFile(String location, long size) implements Serializable {
             .withBackoff(Duration.ofMillis(100), Duration.ofSeconds(5))
             .build();
 
-    /** The files of a folder, without Hadoop's {@code _SUCCESS} and checksums; or the one file. */
+    /** The files of a folder, without Hadoop's markers or an export's own files; or the one file. */
     static List<InputFile> under(String location) {
         try {
             Path path = new Path(location);
             FileSystem files = path.getFileSystem();
             FileStatus status = files.getFileStatus(path);
+            if (status.isDir()
+                    && files.exists(new Path(path, "status.json"))
+                    && !files.exists(new Path(path, "SHA256SUMS"))) {
+                throw new TidemarkException(location + " is an export that is not finished: it has no SHA256SUMS.");
+            }
             List<InputFile> found = (status.isDir()
                             ? Arrays.stream(files.listStatus(path))
                                     .filter(file -> !file.isDir()
-                                            && !file.getPath().getName().matches("[._].*"))
+                                            && !file.getPath()
+                                                    .getName()
+                                                    .matches("[._].*|SHA256SUMS|status\\.json|index\\.html"))
                             : Stream.of(status))
                     .map(file -> new InputFile(file.getPath().toString(), file.getLen()))
                     .sorted(Comparator.comparing(InputFile::location))
@@ -138,7 +146,7 @@ record InputFile(String location, long size) implements Serializable {
 
         @Override
         public void close() {
-            org.apache.flink.util.IOUtils.closeQuietly(in);
+            IOUtils.closeQuietly(in);
             in = null;
         }
     }

@@ -22,6 +22,7 @@ import org.apache.flink.core.fs.Path;
  * @param start the updater must read the events written from this time on; the epoch if the dump does not tell
  * @param entities as counted in the savepoint
  * @param conceptUri empty if it was made from a list of revisions
+ * @param rules a digest of the subgraphs
  * @param triples the lines written for each graph
  * @param inputs the size of each file that it was made from
  */
@@ -30,6 +31,7 @@ public record Manifest(
         long entities,
         String conceptUri,
         String profile,
+        String rules,
         Map<String, Long> triples,
         Map<String, Long> inputs) {
     private static final int VERSION = 1;
@@ -59,6 +61,7 @@ public record Manifest(
                 json.count("entities"),
                 json.text("concept_uri"),
                 json.text("profile"),
+                json.text("rules"),
                 counts(json, "triples"),
                 counts(json, "inputs"));
     }
@@ -75,7 +78,8 @@ public record Manifest(
                 .put("start", Json.time(start))
                 .put("entities", entities)
                 .put("concept_uri", conceptUri)
-                .put("profile", profile);
+                .put("profile", profile)
+                .put("rules", rules);
         triples.forEach(json.putObject("triples")::put);
         inputs.forEach(json.putObject("inputs")::put);
         Path file = new Path(layout.manifest());

@@ -1,5 +1,6 @@
 package io.tidemark.updater.bootstrap;
 
+import io.tidemark.batch.BatchCluster;
 import io.tidemark.config.Subgraph;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;

@@ -1,5 +1,6 @@
 package io.tidemark.updater.embedded;
 
+import io.tidemark.batch.LocalCluster;
 import io.tidemark.config.CheckpointSettings;
 import io.tidemark.config.Settings;
 import io.tidemark.kafka.Installation;
@@ -11,6 +12,7 @@ import io.tidemark.updater.Beginning;
 import io.tidemark.updater.CheckpointStore;
 import io.tidemark.updater.FlinkOptions;
 import io.tidemark.updater.UpdaterJob;
+import java.net.BindException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -90,7 +92,7 @@ public final class EmbeddedUpdater implements AutoCloseable {
         try {
             cluster.start();
         } catch (Exception e) {
-            if (ExceptionUtils.findThrowable(e, java.net.BindException.class).isPresent()) {
+            if (ExceptionUtils.findThrowable(e, BindException.class).isPresent()) {
                 throw new TidemarkException(
                         "Port " + settings.updater().uiPort() + " is taken. Choose another updater.ui-port.", e);
             }

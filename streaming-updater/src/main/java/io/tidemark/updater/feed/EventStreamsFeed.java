@@ -18,6 +18,7 @@ import io.tidemark.model.report.RecordPosition;
 import io.tidemark.updater.input.Input;
 import io.tidemark.updater.input.RecordParser;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -107,18 +108,23 @@ final class EventStreamsFeed implements Feed {
     /** Returns if the stream falls silent. */
     private void follow(EventSource source, Sink sink) throws StreamException, InterruptedException {
         Set<String> heard = new HashSet<>();
-        Instant lastOld = Instant.now();
+        Map<String, Instant> readBefore = Map.copyOf(read);
+        // How long it has waited for messages since the first fresh one after the last old one.
+        Duration calm = null;
         while (true) {
             Instant waiting = Instant.now();
             MessageEvent message;
             try {
                 message = source.readMessage();
             } catch (StreamIOException e) {
-                if (!(e.getIOException() instanceof java.net.SocketTimeoutException)) {
+                if (!(e.getIOException() instanceof SocketTimeoutException)) {
                     throw e;
                 }
-                vouched = waiting;
-                sink.accept(List.of(caughtUp()), position());
+                // Silence may be a stall. It is the end only if a new connection has come to the same place again.
+                if (!heard.isEmpty() && read.equals(readBefore)) {
+                    vouched = waiting;
+                    sink.accept(List.of(caughtUp()), position());
+                }
                 return;
             }
             if (!message.getEventName().equals(MessageEvent.DEFAULT_EVENT_NAME)) {
@@ -129,9 +135,10 @@ final class EventStreamsFeed implements Feed {
             Instant written = take(message, heard, inputs);
             Instant now = Instant.now();
             if (written.isBefore(now.minus(settings.slack()))) {
-                lastOld = now;
-            } else if (now.isAfter(lastOld.plus(CALM))) {
-                vouched = Collections.min(List.of(written, now));
+                calm = null;
+            } else {
+                calm = calm == null ? Duration.ZERO : calm.plus(Duration.between(waiting, now));
+                vouched = calm.compareTo(CALM) > 0 ? Collections.min(List.of(written, now)) : vouched;
             }
             boolean due = now.isAfter(reported.plus(BETWEEN_REPORTS));
             if (due) {
@@ -164,8 +171,11 @@ final class EventStreamsFeed implements Feed {
                     written = Instant.ofEpochMilli(entry.count("timestamp") - 1);
                 }
             }
+            // A partition that has been read begins with its last event again.
             Instant last = read.getOrDefault(name(place), start);
-            if (heard.add(name(place)) && last.isAfter(Instant.EPOCH) && written.isAfter(last.plus(LONGEST_QUIET))) {
+            if (heard.add(name(place))
+                    && last.isAfter(Instant.EPOCH)
+                    && written.isAfter(last.plus(last.equals(start) ? LONGEST_QUIET : settings.slack()))) {
                 inputs.add(parser.gap(name(place), last, written));
             }
             read.put(name(place), written);

@@ -1,4 +1,4 @@
-package io.tidemark.updater.embedded;
+package io.tidemark.batch;
 
 import io.tidemark.model.TidemarkException;
 import java.time.Duration;

@@ -1,6 +1,9 @@
-package io.tidemark.doctor;
+package io.tidemark.storage;
 
 import io.tidemark.config.CheckpointSettings;
+import io.tidemark.config.Secret;
+import java.util.List;
+import java.util.stream.Stream;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
@@ -14,6 +17,16 @@ public final class S3Clients {
     private S3Clients() {}
 
     public static S3Client of(CheckpointSettings.S3 s3) {
+        return of(s3, keys(s3));
+    }
+
+    static List<Secret> keys(CheckpointSettings.S3 s3) {
+        return Stream.of(s3.accessKey(), s3.secretKey())
+                .flatMap(Stream::ofNullable)
+                .toList();
+    }
+
+    static S3Client of(CheckpointSettings.S3 s3, List<Secret> keys) {
         S3ClientBuilder client = S3Client.builder()
                 .region(Region.of(s3.region()))
                 .endpointOverride(s3.endpoint())
@@ -25,9 +38,9 @@ public final class S3Clients {
                         .connectionTimeout(s3.connectTimeout()))
                 .overrideConfiguration(
                         options -> options.retryStrategy(retries -> retries.maxAttempts(s3.retries() + 1)));
-        if (s3.accessKey() != null && s3.secretKey() != null) {
-            client.credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create(
-                    s3.accessKey().reveal(), s3.secretKey().reveal())));
+        if (!keys.isEmpty()) {
+            client.credentialsProvider(StaticCredentialsProvider.create(
+                    AwsBasicCredentials.create(keys.get(0).reveal(), keys.get(1).reveal())));
         }
         return client.build();
     }

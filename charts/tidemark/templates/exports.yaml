@@ -1,0 +1,28 @@
+{{- with $exports := .Values.exports }}
+{{- if .out }}
+{{- if or (and .wikis (not (and .tables .sites))) (and .sites (not .wikis)) }}{{ fail "exports: wikis, sites and tables go together" }}{{ end }}
+{{- $args := list "export" "--out" .out "--codec" .codec }}
+{{- range .tables }}{{ $args = concat $args (list "--table" .) }}{{ end }}
+{{- if .wikis }}{{ $args = concat $args (list "--sites" .sites "--dblist" "/etc/tidemark/exports.dblist") }}{{ end }}
+{{- if .recombine }}{{ $args = append $args "--recombine" }}{{ end }}
+{{- range .runs }}
+{{- $own := concat $args (list "--kind" (join "," .kinds) "--day-of-month" (toString .day)) }}
+{{- $pod := dict "root" $ "component" "export" "suffix" (toString .day) "args" $own "resources" $exports.resources "s3" true "heapPercent" 50 }}
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  {{- include "tidemark.metadata" $pod | nindent 2 }}
+spec:
+  schedule: "0 {{ $exports.hour }} {{ .day }} * *"
+  timeZone: Etc/UTC
+  concurrencyPolicy: Forbid
+  jobTemplate:
+    spec:
+      # Each attempt has the same cut-off, and does only what is missing.
+      backoffLimit: 6
+      template:
+        {{- include "tidemark.pod" $pod | nindent 8 }}
+{{- end }}
+{{- end }}
+{{- end }}

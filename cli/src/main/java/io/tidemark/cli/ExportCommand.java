@@ -1,0 +1,138 @@
+package io.tidemark.cli;
+
+import io.tidemark.config.SettingsException;
+import io.tidemark.exporter.Exporter;
+import io.tidemark.exporter.Exports;
+import io.tidemark.exporter.Fleet;
+import io.tidemark.exporter.Workshop;
+import io.tidemark.exporter.content.Compression;
+import io.tidemark.exporter.ledger.Edition;
+import io.tidemark.updater.SettingsOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "export",
+        description = "Writes snapshots as MediaWiki XML or as RDF. Run again, it does only what is missing.",
+        subcommands = {ExportMendCommands.Verify.class, ExportMendCommands.Redo.class})
+final class ExportCommand implements Callable<Integer> {
+    private static final int LAST_DAY = 28;
+
+    @Mixin
+    private SettingsOptions settings;
+
+    @Mixin
+    private Output output;
+
+    @Option(
+            names = "--out",
+            paramLabel = "ROOT",
+            description = "A folder or s3://bucket/path, in which each export gets a folder.")
+    private @Nullable String out;
+
+    @Option(
+            names = "--kind",
+            split = ",",
+            paramLabel = "KIND",
+            description = "Any of ${COMPLETION-CANDIDATES}. Default: history.")
+    private List<Edition.Kind> kinds = List.of(Edition.Kind.HISTORY);
+
+    @Option(
+            names = "--date",
+            paramLabel = "DATE",
+            description = "Revisions from before this day, in UTC. Default: today.")
+    private LocalDate date = LocalDate.now(ZoneOffset.UTC);
+
+    @Option(
+            names = "--day-of-month",
+            paramLabel = "N",
+            description = "Moves the date back to the last such day, for scheduled runs.")
+    private @Nullable Integer day;
+
+    @Option(
+            names = "--table",
+            paramLabel = "PATH",
+            description = "A content table's file or folder. Default: the API of wiki.url.")
+    private List<String> tables = new ArrayList<>();
+
+    @Option(
+            names = "--sites",
+            paramLabel = "PATH",
+            description = "The table of wikis and their namespaces. Default: ask wiki.url.")
+    private @Nullable String sites;
+
+    @Option(names = "--wiki", split = ",", paramLabel = "DBNAME", description = "The wikis to export, such as enwiki.")
+    private List<String> wikis = new ArrayList<>();
+
+    @Option(names = "--dblist", paramLabel = "FILE", description = "More of them, one a line.")
+    private @Nullable Path dblist;
+
+    @Option(names = "--codec", paramLabel = "CODEC", description = "One of ${COMPLETION-CANDIDATES}. Default: bzip2.")
+    private Compression codec = Compression.BZIP2;
+
+    @Option(names = "--recombine", description = "Also joins the parts into one file.")
+    private boolean recombine;
+
+    @Option(names = "--step", paramLabel = "STEP", description = "Runs only one of plan, parts, recombine and finish.")
+    private Exporter.@Nullable Step step;
+
+    @Override
+    public Integer call() throws Exception {
+        if (out == null || (day != null && (day < 1 || day > LAST_DAY))) {
+            throw new SettingsException("export needs --out, and any --day-of-month must be from 1 to " + LAST_DAY);
+        }
+        LocalDate cutOff = day == null
+                ? date
+                : date.minusMonths(date.getDayOfMonth() < day ? 1 : 0).withDayOfMonth(day);
+        List<String> all =
+                Stream.concat(wikis.stream(), listed().stream()).distinct().toList();
+        Shutdown.interruptOnSignal();
+        try (Steps steps = new Steps();
+                Workshop workshop = new Workshop(settings.load(), out, all.size() > 1 ? steps::log : steps::show)) {
+            List<Fleet.Outcome> outcomes = Exports.run(
+                    workshop, new Fleet.Order(kinds, cutOff, codec, tables, recombine, step), all, sites, outcome -> {
+                        steps.close();
+                        output.print(outcome, describe(outcome));
+                    });
+            // A wiki that is not ready is no failure of a list, which will always have new ones.
+            return outcomes.stream()
+                            .anyMatch(outcome -> outcome.state() == Fleet.State.FAILED
+                                    || (dblist == null && outcome.state() != Fleet.State.DONE))
+                    ? Tidemark.FAILED
+                    : 0;
+        }
+    }
+
+    private List<String> listed() {
+        try {
+            return dblist == null ? List.of() : Fleet.dblist(dblist);
+        } catch (IOException e) {
+            throw new SettingsException("cannot read " + dblist + ": " + e);
+        }
+    }
+
+    private static String describe(Fleet.Outcome outcome) {
+        String facts = outcome.state() != Fleet.State.DONE
+                ? outcome.detail()
+                : "%s; revisions: %,d; parts: %d%s; in %s%s"
+                        .formatted(
+                                outcome.size(),
+                                outcome.revisions(),
+                                outcome.parts(),
+                                outcome.lostText() == 0 ? "" : "; lost text: " + outcome.lostText(),
+                                outcome.folder(),
+                                outcome.detail().isEmpty() ? "" : "; " + outcome.detail());
+        return Table.of(
+                List.of(List.of("%-9s".formatted(outcome.state()), outcome.wiki() + " " + outcome.kind(), facts)));
+    }
+}

@@ -1,0 +1,87 @@
+package io.tidemark.exporter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tidemark.exporter.content.Compression;
+import io.tidemark.exporter.content.ExportXmlReader;
+import io.tidemark.exporter.content.Row;
+import io.tidemark.exporter.content.RowKey;
+import io.tidemark.exporter.ledger.Catalogue;
+import io.tidemark.exporter.ledger.Count;
+import io.tidemark.exporter.ledger.Edition;
+import io.tidemark.exporter.ledger.Ledger;
+import io.tidemark.exporter.ledger.Provenance;
+import io.tidemark.model.TidemarkException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
+
+/** Reads a finished export again, all of it. */
+public final class ExportCheck {
+    private ExportCheck() {}
+
+    /** Returns what is wrong with it. */
+    public static List<String> run(Workshop workshop, Edition edition) throws IOException {
+        Ledger ledger = new Ledger(workshop.storage(), edition);
+        Catalogue catalogue;
+        try {
+            catalogue = new Exporter(workshop, edition).catalogue();
+        } catch (TidemarkException e) {
+            return List.of(TidemarkException.reason(e));
+        }
+        List<String> problems = new ArrayList<>(
+                catalogue.finished() ? List.of() : List.of("it is not finished: " + Ledger.SUMS + " is missing"));
+        catalogue.missing().forEach(file -> problems.add(file + " is missing or out of date"));
+        for (Map.Entry<String, String> text : catalogue.texts().entrySet()) {
+            if (!Arrays.equals(
+                    ledger.read(text.getKey()).orElse(null), text.getValue().getBytes(UTF_8))) {
+                problems.add(text.getKey() + " does not tell of the files that are there");
+            }
+        }
+        LongConsumer progress =
+                workshop.progress(edition, "verifying", catalogue.files().size());
+        AtomicLong checked = new AtomicLong();
+        problems.addAll(List.copyOf(catalogue.files().values()).parallelStream()
+                .flatMap(file -> {
+                    Optional<String> problem = check(ledger, file);
+                    progress.accept(checked.incrementAndGet());
+                    return problem.map(what -> file.file() + ": " + what).stream();
+                })
+                .toList());
+        return problems;
+    }
+
+    private static Optional<String> check(Ledger ledger, Provenance file) {
+        try {
+            if (!ledger.sha256(file.file()).equals(file.sha256())) {
+                return Optional.of("its SHA-256 has changed");
+            }
+            return ledger.edition().kind() == Edition.Kind.RDF ? Optional.empty() : checkXml(ledger, file);
+        } catch (IOException e) {
+            return Optional.of(TidemarkException.reason(e));
+        }
+    }
+
+    private static Optional<String> checkXml(Ledger ledger, Provenance file) throws IOException {
+        Count count = Count.NONE;
+        RowKey last = RowKey.FIRST;
+        try (ExportXmlReader reader = new ExportXmlReader(
+                Compression.open(ledger.storage(), ledger.edition().path(file.file())))) {
+            for (Optional<Row> row = reader.next(); row.isPresent(); row = reader.next()) {
+                if (row.get().key().compareTo(last) <= 0) {
+                    return Optional.of("revision " + row.get().key().revision() + " is doubled or out of order");
+                }
+                last = row.get().key();
+                count = count.and(last);
+            }
+        }
+        return count.equals(file.written())
+                ? Optional.empty()
+                : Optional.of("it holds " + count + " where " + file.written() + " was written");
+    }
+}

@@ -1,0 +1,254 @@
+package io.tidemark.exporter;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.config.ExportSettings;
+import io.tidemark.config.SettingsException;
+import io.tidemark.exporter.content.Compression;
+import io.tidemark.exporter.content.SiteInfo;
+import io.tidemark.exporter.ledger.Catalogue;
+import io.tidemark.exporter.ledger.Edition;
+import io.tidemark.exporter.ledger.ExportPlan;
+import io.tidemark.exporter.ledger.Provenance;
+import io.tidemark.model.TidemarkException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Exports one wiki or many. One that fails stops no other. */
+public final class Fleet {
+    /**
+     * What to do for each wiki.
+     *
+     * @param tables empty to read the live wiki
+     * @param only the one step to run; null for all
+     */
+    public record Order(
+            List<Edition.Kind> kinds,
+            LocalDate date,
+            Compression codec,
+            List<String> tables,
+            boolean recombine,
+            Exporter.@Nullable Step only) {}
+
+    /** How one export has ended. */
+    public record Outcome(
+            String wiki,
+            Edition.Kind kind,
+            State state,
+            String size,
+            String detail,
+            String folder,
+            long parts,
+            long revisions,
+            long fetched,
+            long lostText) {}
+
+    /** Whether all that was asked for is done. */
+    public enum State {
+        DONE,
+        /** The wiki has no site info yet. */
+        NOT_READY,
+        FAILED;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        }
+    }
+
+    private interface Task {
+        void run(Edition edition, int parallelism) throws Exception;
+    }
+
+    private final Workshop workshop;
+    private final ExportSettings settings;
+    private final Order order;
+    private final Consumer<Outcome> listener;
+
+    public Fleet(Workshop workshop, Order order, Consumer<Outcome> listener) {
+        this.workshop = workshop;
+        this.settings = workshop.settings().export();
+        this.order = order;
+        this.listener = listener;
+    }
+
+    /** The names in a dblist: one a line, with {@code #} for comments. */
+    public static List<String> dblist(Path file) throws IOException {
+        try (BOMInputStream in = BOMInputStream.builder()
+                .setPath(file)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get()) {
+            List<String> names = new String(in.readAllBytes(), in.hasBOM() ? in.getBOMCharsetName() : "UTF-8")
+                    .lines()
+                    .map(line -> line.replaceFirst("#.*", "")
+                            .replaceAll("^[\\s\\h]+|[\\s\\h\\x1A]+$", "")
+                            .toLowerCase(Locale.ROOT))
+                    .filter(name -> !name.isEmpty())
+                    .distinct()
+                    .toList();
+            names.stream()
+                    .filter(name -> !name.matches("\\w[\\w-]*"))
+                    .findFirst()
+                    .ifPresent(name -> {
+                        throw new SettingsException(
+                                file + ": '" + name
+                                        + "' is not a wiki's database name; write one a line, and expand any %% expression first");
+                    });
+            return names;
+        }
+    }
+
+    /** Kinds go one after another, so that a current export can take its text from the history. */
+    public void run(List<String> wikis, Map<String, SiteInfo> sites) throws InterruptedException {
+        for (Edition.Kind kind : order.kinds().stream().distinct().sorted().toList()) {
+            List<Edition> ready = new ArrayList<>();
+            for (String wiki : wikis) {
+                Edition edition = new Edition(wiki, kind, order.date(), order.codec());
+                if (sites.containsKey(wiki)) {
+                    ready.add(edition);
+                } else {
+                    report(edition, State.NOT_READY, "", "it has no site info yet", null);
+                }
+            }
+            export(ready, sites, wikis.size() == 1);
+        }
+    }
+
+    private void export(List<Edition> editions, Map<String, SiteInfo> sites, boolean alone)
+            throws InterruptedException {
+        Map<Edition, ExportPlan> plans = new ConcurrentHashMap<>();
+        int planning = alone ? settings.budget() : Math.min(settings.budget(), settings.regularParallelism());
+        admit(
+                editions.stream()
+                        .map(edition -> new Admission.Claim<>(edition, planning, false))
+                        .toList(),
+                (edition, parallelism) -> {
+                    Exporter exporter = new Exporter(workshop, edition);
+                    plans.put(
+                            edition,
+                            order.only() == null || order.only() == Exporter.Step.PLAN
+                                    ? exporter.plan(
+                                            requireNonNull(sites.get(edition.wiki())),
+                                            order.tables(),
+                                            order.recombine() && edition.kind() != Edition.Kind.RDF,
+                                            parallelism)
+                                    : exporter.catalogue().plan());
+                });
+        List<Admission.Claim<Edition>> claims = editions.stream()
+                .filter(plans::containsKey)
+                .map(edition -> alone
+                        ? new Admission.Claim<>(edition, settings.budget(), false)
+                        : claim(edition, requireNonNull(plans.get(edition))))
+                .toList();
+        admit(claims, (edition, parallelism) -> {
+            Catalogue catalogue = afterPlan(
+                    new Exporter(workshop, edition),
+                    order.recombine() && edition.kind() != Edition.Kind.RDF,
+                    parallelism);
+            report(
+                    edition,
+                    State.DONE,
+                    size(catalogue.plan()),
+                    catalogue.finished() ? "" : "further steps are left",
+                    catalogue);
+        });
+    }
+
+    private Catalogue afterPlan(Exporter exporter, boolean recombine, int parallelism) throws Exception {
+        if (order.only() == null) {
+            return exporter.complete(recombine, parallelism);
+        }
+        return switch (order.only()) {
+            case PLAN -> exporter.catalogue();
+            case PARTS -> exporter.writeParts(parallelism);
+            case RECOMBINE -> exporter.recombine();
+            case FINISH -> exporter.finish();
+        };
+    }
+
+    private String size(ExportPlan plan) {
+        return plan.work() >= settings.hugeSize().bytes()
+                ? "huge"
+                : plan.work() >= settings.bigSize().bytes() ? "big" : "regular";
+    }
+
+    private Admission.Claim<Edition> claim(Edition edition, ExportPlan plan) {
+        int wanted = switch (size(plan)) {
+            case "huge" -> settings.hugeParallelism();
+            case "big" -> settings.bigParallelism();
+            default -> settings.regularParallelism();
+        };
+        return new Admission.Claim<>(
+                edition,
+                Math.min(wanted, Admission.largeShare(settings.budget())),
+                !size(plan).equals("regular"));
+    }
+
+    private void admit(List<Admission.Claim<Edition>> claims, Task task) throws InterruptedException {
+        Admission<Edition> admission = new Admission<>(settings.budget(), claims);
+        BlockingQueue<Admission.Claim<Edition>> ended = new LinkedBlockingQueue<>();
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try {
+            while (true) {
+                Admission.Claim<Edition> claim = admission.admit().orElse(null);
+                if (claim != null) {
+                    threads.execute(() -> {
+                        try {
+                            task.run(claim.work(), claim.weight());
+                        } catch (Exception | Error e) {
+                            LoggerFactory.getLogger(Fleet.class).debug("An export has failed", e);
+                            report(
+                                    claim.work(),
+                                    State.FAILED,
+                                    "",
+                                    e instanceof IOException ? e.toString() : TidemarkException.reason(e),
+                                    null);
+                        } finally {
+                            ended.add(claim);
+                        }
+                    });
+                } else if (admission.isIdle()) {
+                    return;
+                } else {
+                    admission.release(ended.take());
+                }
+            }
+        } finally {
+            threads.shutdownNow();
+            threads.awaitTermination(20, TimeUnit.SECONDS);
+        }
+    }
+
+    private synchronized void report(
+            Edition edition, State state, String size, String detail, @Nullable Catalogue catalogue) {
+        ToLongFunction<ToLongFunction<Provenance>> total = of -> catalogue == null ? 0 : catalogue.total(of);
+        listener.accept(new Outcome(
+                edition.wiki(),
+                edition.kind(),
+                state,
+                size,
+                detail,
+                workshop.root().describe(edition.folder()),
+                total.applyAsLong(part -> 1),
+                total.applyAsLong(part -> part.written().revisions()),
+                total.applyAsLong(Provenance::fetched),
+                total.applyAsLong(part -> part.lostText().size())));
+    }
+}

@@ -1,0 +1,163 @@
+package io.tidemark.exporter.content;
+
+import java.time.Instant;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The pieces of MediaWiki's export schema 0.11, which are joined as they are. */
+public final class ExportXml {
+    public static final String PAGE_END = "  </page>\n";
+    public static final String END = "</mediawiki>\n";
+
+    private static final Pattern ADDRESS =
+            Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}|[0-9A-Fa-f]{0,4}(:[0-9A-Fa-f]{0,4}){2,7}");
+
+    private final StringBuilder xml;
+
+    private ExportXml(int size) {
+        xml = new StringBuilder(size);
+    }
+
+    public static String start(SiteInfo site) {
+        String schema = "http://www.mediawiki.org/xml/export-0.11";
+        ExportXml out = new ExportXml(4096)
+                .raw("<mediawiki xmlns=\"" + schema
+                        + "/\" xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\" xsi:schemaLocation=\"" + schema
+                        + "/ " + schema + ".xsd\" version=\"0.11\"")
+                .attribute("xml:lang", site.language())
+                .raw(">\n  <siteinfo>\n")
+                .element(4, "sitename", site.name())
+                .element(4, "dbname", site.id())
+                .element(4, "base", site.base())
+                .element(4, "generator", "Tidemark")
+                .element(4, "case", site.titleCase())
+                .raw("    <namespaces>\n");
+        site.namespaces()
+                .forEach(space -> out.raw("      <namespace")
+                        .attribute("key", space.key())
+                        .attribute("case", space.titleCase())
+                        .rest("namespace", space.name()));
+        return out.raw("    </namespaces>\n  </siteinfo>\n").toString();
+    }
+
+    public static String pageStart(Row row) {
+        ExportXml out = new ExportXml(256)
+                .raw("  <page>\n")
+                .element(4, "title", row.page().title())
+                .element(4, "ns", row.page().namespace())
+                .element(4, "id", row.key().page());
+        return (row.page().redirect().isEmpty()
+                        ? out
+                        : out.raw("    <redirect")
+                                .attribute("title", row.page().redirect())
+                                .raw(" />\n"))
+                .toString();
+    }
+
+    public static String revision(Row row) {
+        ExportXml out = new ExportXml(1024
+                        + row.slots().stream()
+                                .mapToInt(slot ->
+                                        slot.text() == null ? 0 : slot.text().length() * 9 / 8)
+                                .sum())
+                .raw("    <revision>\n")
+                .element(6, "id", row.key().revision());
+        if (row.parent() > 0) {
+            out.element(6, "parentid", row.parent());
+        }
+        out.element(6, "timestamp", Instant.ofEpochSecond(row.key().seconds()))
+                .author(row.author())
+                .raw(row.minor() ? "      <minor />\n" : "");
+        // MediaWiki leaves an empty comment out, but its schema does not allow that.
+        (row.comment() == null
+                        ? out.raw("      <comment deleted=\"deleted\" />\n")
+                        : out.element(6, "comment", row.comment()))
+                .slot(6, row.slots().get(0));
+        for (Row.Slot slot : row.slots().subList(1, row.slots().size())) {
+            out.raw("      <content>\n")
+                    .element(8, "role", slot.role())
+                    .slot(8, slot)
+                    .raw("      </content>\n");
+        }
+        return out.element(6, "sha1", row.sha1()).raw("    </revision>\n").toString();
+    }
+
+    private ExportXml author(Row.@Nullable Author author) {
+        if (author == null) {
+            return raw("      <contributor deleted=\"deleted\" />\n");
+        }
+        boolean anonymous = author.id() <= 0 && ADDRESS.matcher(author.name()).matches();
+        raw("      <contributor>\n").element(8, anonymous ? "ip" : "username", author.name());
+        return (anonymous || author.id() < 0 ? this : element(8, "id", author.id())).raw("      </contributor>\n");
+    }
+
+    private ExportXml slot(int indent, Row.Slot slot) {
+        element(indent, "origin", slot.origin())
+                .element(indent, "model", slot.model())
+                .element(indent, "format", slot.format())
+                .raw(" ".repeat(indent) + "<text");
+        if (slot.bytes() >= 0) {
+            attribute("bytes", slot.bytes());
+        }
+        if (!slot.sha1().isEmpty()) {
+            attribute("sha1", slot.sha1());
+        }
+        return raw(slot.hidden() ? " deleted=\"deleted\"" : slot.text() == null ? "" : " xml:space=\"preserve\"")
+                .rest("text", Objects.toString(slot.text(), ""));
+    }
+
+    private ExportXml element(int indent, String name, Object content) {
+        return raw(" ".repeat(indent)).raw("<").raw(name).rest(name, content.toString());
+    }
+
+    private ExportXml rest(String name, String content) {
+        return content.isEmpty()
+                ? raw(" />\n")
+                : raw(">").text(content, false).raw("</").raw(name).raw(">\n");
+    }
+
+    private ExportXml attribute(String name, Object value) {
+        return raw(" ").raw(name).raw("=\"").text(value.toString(), true).raw("\"");
+    }
+
+    private ExportXml raw(String markup) {
+        xml.append(markup);
+        return this;
+    }
+
+    /** What XML cannot hold becomes U+FFFD, as in MediaWiki. What a parser would turn into other white space is a reference. */
+    private ExportXml text(String text, boolean inAttribute) {
+        int plain = 0;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c > '>' && c < Character.MIN_SURROGATE) {
+                continue;
+            }
+            if (Character.isHighSurrogate(c) && i + 1 < text.length() && Character.isLowSurrogate(text.charAt(i + 1))) {
+                i++;
+                continue;
+            }
+            String escaped = switch (c) {
+                case '&' -> "&amp;";
+                case '<' -> "&lt;";
+                case '>' -> "&gt;";
+                case '"' -> "&quot;";
+                case '\r' -> "&#13;";
+                case '\n', '\t' -> inAttribute ? "&#" + (int) c + ";" : null;
+                default -> c < ' ' || c >= '\uFFFE' || Character.isSurrogate(c) ? "\uFFFD" : null;
+            };
+            if (escaped != null) {
+                xml.append(text, plain, i).append(escaped);
+                plain = i + 1;
+            }
+        }
+        xml.append(text, plain, text.length());
+        return this;
+    }
+
+    @Override
+    public String toString() {
+        return xml.toString();
+    }
+}

@@ -1,0 +1,11 @@
+package io.tidemark.exporter.content;
+
+import java.io.Serializable;
+import java.util.List;
+
+/** What an export says of its wiki. */
+public record SiteInfo(String id, String name, String base, String language, String titleCase, List<Space> namespaces)
+        implements Serializable {
+    /** A namespace. */
+    public record Space(long key, String name, String titleCase) implements Serializable {}
+}

@@ -1,0 +1,148 @@
+package io.tidemark.exporter.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.batch.BatchCluster;
+import io.tidemark.config.WikiSettings;
+import io.tidemark.exporter.content.RowKey;
+import io.tidemark.exporter.ledger.Edition;
+import io.tidemark.exporter.ledger.ExportPlan;
+import io.tidemark.exporter.ledger.Slice;
+import io.tidemark.exporter.source.ContentTable;
+import io.tidemark.exporter.source.Prefetch;
+import io.tidemark.exporter.source.TableFile;
+import io.tidemark.model.BadInputException;
+import io.tidemark.model.Json;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.storage.Place;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.api.common.operators.Order;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.api.java.tuple.Tuple6;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The job that writes some of an export's parts. Each is published when it is whole, and one that fails stops no other.
+ *
+ * <pre>
+ * files ─> rows as XML ─ by part ─> sort ─> parts
+ * </pre>
+ *
+ * @param plan with the counts that the files have now
+ * @param wanted the indexes of the parts to write
+ * @param wiki null if the files are a content table, and not only stubs
+ */
+public record PartsJob(
+        Place root,
+        Edition edition,
+        ExportPlan plan,
+        List<TableFile> files,
+        List<Integer> wanted,
+        @Nullable WikiSettings wiki,
+        List<Prefetch.Source> earlier,
+        int parallelism)
+        implements Serializable {
+    static final String FAILURES = "failures";
+
+    /** Returns why parts have failed. */
+    public List<String> run(BatchCluster cluster, LongConsumer revisionsWritten) throws Exception {
+        Object failures =
+                cluster.run(parallelism, this::build, revisionsWritten).getOrDefault(FAILURES, List.of());
+        return ((List<?>) failures).stream().map(Object::toString).sorted().toList();
+    }
+
+    /** For each part the subtask that writes it, or -1. The largest go first, each to the subtask that has least so far. */
+    int[] writers() {
+        int[] writers = new int[plan.slices().size()];
+        Arrays.fill(writers, -1);
+        long[] loads = new long[parallelism];
+        wanted.stream()
+                .sorted(Comparator.comparingLong(
+                        index -> -plan.slices().get(index).work()))
+                .forEach(index -> {
+                    writers[index] = IntStream.range(0, parallelism)
+                            .boxed()
+                            .min(Comparator.comparingLong(subtask -> loads[subtask]))
+                            .orElseThrow();
+                    loads[writers[index]] += plan.slices().get(index).work();
+                });
+        return writers;
+    }
+
+    private void build(StreamExecutionEnvironment flink) {
+        int[] writers = writers();
+        NavigableMap<RowKey, Integer> index = Slice.index(plan.slices());
+        flink.fromData(IntStream.range(0, files.size()).boxed().toList(), Types.INT)
+                .rebalance()
+                .flatMap(new Read(this), Piece.TYPE)
+                .partitionCustom(
+                        (String key, int subtasks) -> writers[
+                                requireNonNull(index.floorEntry(RowKey.of(key))).getValue()],
+                        new Key())
+                .map(piece -> piece, Piece.TYPE)
+                .fullWindowPartition()
+                .sortPartition("f0", Order.ASCENDING)
+                .transform("write", Types.VOID, new PartsWriter(this))
+                .sinkTo(new DiscardingSink<>());
+    }
+
+    private static final class Key
+            implements KeySelector<Tuple6<String, String, String, byte[], byte[], Boolean>, String> {
+        @Override
+        public String getKey(Tuple6<String, String, String, byte[], byte[], Boolean> piece) {
+            return piece.f0;
+        }
+    }
+
+    private record Read(PartsJob job)
+            implements FlatMapFunction<Integer, Tuple6<String, String, String, byte[], byte[], Boolean>> {
+        private static final byte[] NOTHING = {};
+
+        @Override
+        public void flatMap(Integer number, Collector<Tuple6<String, String, String, byte[], byte[], Boolean>> out)
+                throws Exception {
+            TableFile file = job.files.get(number);
+            int[] writers = job.writers();
+            NavigableMap<RowKey, Integer> index = Slice.index(job.plan.slices());
+            file.read(".*", (json, row) -> {
+                Json columns;
+                Optional<ContentTable.Stub> stub;
+                try {
+                    columns = Json.read(json);
+                    stub = ContentTable.stub(columns, file, job.edition.wiki(), job.edition.cutOff());
+                } catch (BadInputException e) {
+                    throw file.unusable(row, e);
+                }
+                stub.filter(found -> writers[
+                                        requireNonNull(index.floorEntry(found.key()))
+                                                .getValue()]
+                                >= 0)
+                        .ifPresent(found -> out.collect(piece(found, columns, file.name() + " row " + row)
+                                .tuple()));
+            });
+        }
+
+        private Piece piece(ContentTable.Stub stub, Json columns, String place) {
+            try {
+                return job.wiki == null
+                        ? Piece.of(ContentTable.row(stub.key(), columns), place)
+                        : new Piece(stub.key(), place, "", stub.entity().getBytes(UTF_8), NOTHING, false);
+            } catch (BadInputException e) {
+                return new Piece(stub.key(), place, TidemarkException.reason(e), NOTHING, NOTHING, false);
+            }
+        }
+    }
+}

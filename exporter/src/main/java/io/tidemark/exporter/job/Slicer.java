@@ -1,0 +1,86 @@
+package io.tidemark.exporter.job;
+
+import io.tidemark.exporter.content.RowKey;
+import io.tidemark.exporter.ledger.Count;
+import io.tidemark.exporter.ledger.Slice;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts revisions, given in order, into slices of about equal work. None exceeds the target by more than a quarter, unless a
+ * single revision does. A page that alone would is split by revision, into slices of its own.
+ */
+final class Slicer {
+    private static final double TOLERANCE = 1.25;
+
+    /** Below this, a part for each core is not worth more files. */
+    private static final long WORTH_SHARING = 4 << 20;
+
+    /** A revision and its work. */
+    record Weighed(RowKey key, long work) {}
+
+    private final long target;
+    private final List<Slice> slices = new ArrayList<>();
+    private final List<Weighed> page = new ArrayList<>();
+    private @Nullable Slice open;
+
+    /** The target is at most {@code partSize}, and such that the parts share out evenly among the cores. */
+    Slicer(long totalWork, long partSize, int parallelism) {
+        long parts = Math.max(1, (totalWork + partSize - 1) / partSize);
+        if (totalWork >= WORTH_SHARING * parallelism) {
+            parts = (parts + parallelism - 1) / parallelism * parallelism;
+        }
+        this.target = totalWork / parts + 1;
+    }
+
+    void add(Weighed revision) {
+        if (!page.isEmpty() && page.get(0).key().page() != revision.key().page()) {
+            endPage();
+        }
+        page.add(revision);
+    }
+
+    List<Slice> finish() {
+        endPage();
+        endSlice();
+        return slices;
+    }
+
+    private void endPage() {
+        long work = page.stream().mapToLong(Weighed::work).sum();
+        if (work > TOLERANCE * target) {
+            endSlice();
+            long share = work / ((work + target - 1) / target);
+            page.forEach(revision -> {
+                endSliceBefore(revision.work(), share);
+                take(revision);
+            });
+            endSlice();
+        } else {
+            endSliceBefore(work, target);
+            page.forEach(this::take);
+        }
+        page.clear();
+    }
+
+    /** Ends it once it is full, so that no small rest is left, or if more would make it too large. */
+    private void endSliceBefore(long more, long wanted) {
+        if (open != null && (open.work() >= wanted || open.work() + more > TOLERANCE * target)) {
+            endSlice();
+        }
+    }
+
+    private void take(Weighed revision) {
+        Slice before = open == null ? new Slice(revision.key(), revision.key(), Count.NONE, 0) : open;
+        open = new Slice(
+                before.first(), revision.key(), before.count().and(revision.key()), before.work() + revision.work());
+    }
+
+    private void endSlice() {
+        if (open != null) {
+            slices.add(open);
+        }
+        open = null;
+    }
+}

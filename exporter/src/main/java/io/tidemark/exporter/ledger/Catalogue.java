@@ -1,0 +1,142 @@
+package io.tidemark.exporter.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tidemark.model.Json;
+import io.tidemark.model.TidemarkException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+
+/**
+ * The three files that tell of an export: {@code status.json}, {@code index.html} and, last and only when all is there,
+ * {@code SHA256SUMS}. All come from one look at the folder, and are written again if that has changed meanwhile.
+ */
+public record Catalogue(Edition edition, ExportPlan plan, SortedMap<String, Provenance> files, boolean finished) {
+    public static final String STATUS = "status.json";
+    public static final String INDEX = "index.html";
+
+    /** With {@code finish} it declares the export whole, which it must be. Else it says so only if that has been done. */
+    public static Catalogue write(Ledger ledger, ExportPlan plan, boolean finish) throws IOException {
+        Catalogue written = null;
+        while (true) {
+            Catalogue now = new Catalogue(ledger.edition(), plan, ledger.files(), finish || ledger.isFinished());
+            if (now.finished && !now.missing().isEmpty()) {
+                if (finish && written == null) {
+                    throw new TidemarkException(now.missing().size() + " files are not written yet, such as "
+                            + now.missing().get(0) + ". Run the earlier steps first.");
+                }
+                ledger.storage().delete(ledger.edition().path(Ledger.SUMS));
+                now = new Catalogue(now.edition, plan, now.files, false);
+            }
+            if (now.equals(written)) {
+                return now;
+            }
+            for (Map.Entry<String, String> file : now.texts().entrySet()) {
+                ledger.write(file.getKey(), file.getValue().getBytes(UTF_8), true);
+            }
+            written = now;
+        }
+    }
+
+    /** The files that the plan asks for, and that are not there with all their revisions. */
+    public List<String> missing() {
+        List<String> missing = plan.slices().stream()
+                .map(edition::fileOf)
+                .filter(name -> !files.containsKey(name) || !files.get(name).addsUp())
+                .collect(Collectors.toCollection(ArrayList::new));
+        Provenance combined = files.get(edition.combinedFile());
+        if (combined == null
+                ? plan.recombine() && !plan.slices().isEmpty()
+                : !combined.inputs().equals(partsDigest())) {
+            missing.add(edition.combinedFile());
+        }
+        return missing;
+    }
+
+    /** Those that are there, in the order of their pages. */
+    public List<Provenance> parts() {
+        return plan.slices().stream()
+                .map(edition::fileOf)
+                .flatMap(name -> Stream.ofNullable(files.get(name)))
+                .toList();
+    }
+
+    public String partsDigest() {
+        return DigestUtils.sha256Hex(parts().stream().map(Provenance::sha256).collect(Collectors.joining()));
+    }
+
+    public long total(ToLongFunction<Provenance> of) {
+        return parts().stream().mapToLong(of).sum();
+    }
+
+    /** The content of the files, in the order in which they are written. */
+    public Map<String, String> texts() {
+        Map<String, String> texts = new LinkedHashMap<>();
+        texts.put(STATUS, status());
+        texts.put(INDEX, index());
+        if (finished) {
+            texts.put(
+                    Ledger.SUMS,
+                    files.values().stream()
+                            .map(file -> file.sha256() + "  " + file.file() + "\n")
+                            .collect(Collectors.joining()));
+        }
+        return texts;
+    }
+
+    private String status() {
+        ObjectNode status = Json.object()
+                .put("version", ExportPlan.VERSION)
+                .put("wiki", edition.wiki())
+                .put("kind", edition.kind().toString())
+                .put("date", edition.date().toString())
+                .put("state", finished ? "done" : "in progress")
+                .put("parts", plan.slices().size())
+                .put("parts_done", parts().size())
+                .put("revisions", total(part -> part.written().revisions()));
+        ArrayNode listed = status.putArray("files");
+        files.values()
+                .forEach(file -> listed.add(
+                        ((ObjectNode) Ledger.tree(file)).without(List.of("version", "body", "stored_body", "millis"))));
+        return status.toPrettyString() + "\n";
+    }
+
+    /** Names hold only letters, digits, hyphens, underscores and dots. */
+    private String index() {
+        String title = edition.wiki() + " " + edition.kind() + ", " + edition.date();
+        return """
+                <!DOCTYPE html>
+                <html lang="en">
+                <meta charset="utf-8">
+                <title>%s</title>
+                <style>body { font-family: system-ui, sans-serif } td, th { padding: 0 1em 0 0; text-align: left }</style>
+                <h1>%s</h1>
+                <p>%s <a href="status.json">status.json</a></p>
+                <table>
+                <tr><th>File<th>Bytes<th>Revisions<th>SHA-256
+                %s</table>
+                </html>
+                """.formatted(
+                        title,
+                        title,
+                        finished
+                                ? "Done. <a href=\"SHA256SUMS\">SHA256SUMS</a>"
+                                : "In progress: " + parts().size() + " of "
+                                        + plan.slices().size() + " parts.",
+                        files.values().stream()
+                                .map(file -> "<tr><td><a href=\"" + file.file() + "\">" + file.file() + "</a><td>"
+                                        + file.bytes() + "<td>" + file.written().revisions() + "<td><code>"
+                                        + file.sha256() + "</code>\n")
+                                .collect(Collectors.joining()));
+    }
+}

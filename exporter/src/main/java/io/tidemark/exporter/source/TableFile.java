@@ -1,0 +1,116 @@
+package io.tidemark.exporter.source;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tidemark.exporter.content.Compression;
+import io.tidemark.model.BadInputException;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.storage.Place;
+import io.tidemark.storage.Storage;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Serializable;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.duckdb.DuckDBDriver;
+
+/** A file of a table: Parquet, or JSON Lines, which may be compressed. */
+public record TableFile(Place place, Storage.Entry entry) implements Serializable {
+    private static final Pattern PARTITION = Pattern.compile("(?:^|/)wiki_id=([^/]+)/");
+
+    /** Takes one row, as JSON. */
+    public interface Rows {
+        void accept(byte[] json, long number) throws Exception;
+    }
+
+    /** The data files at a place, but for those in another wiki's folder, such as {@code wiki_id=enwiki}. */
+    public static List<TableFile> at(Place place, Predicate<String> wikis) throws IOException {
+        try (Storage storage = place.open()) {
+            List<TableFile> all = storage.list("").stream()
+                    .filter(entry -> !entry.name().matches("(.*/)?[._].*"))
+                    .map(entry -> new TableFile(place, entry))
+                    .toList();
+            if (all.isEmpty()) {
+                throw new TidemarkException(place.location() + ": no such file, or a folder without any");
+            }
+            return all.stream()
+                    .filter(file -> file.wiki().map(wikis::test).orElse(true))
+                    .toList();
+        }
+    }
+
+    public String name() {
+        return place.describe(entry.name());
+    }
+
+    /** The wiki that its folder's name gives all its rows. */
+    public Optional<String> wiki() {
+        return PARTITION.matcher(name()).results().map(found -> found.group(1)).findFirst();
+    }
+
+    public boolean isParquet() {
+        return name().toLowerCase(Locale.ROOT).endsWith(".parquet");
+    }
+
+    public BadInputException unusable(long row, Exception cause) {
+        return new BadInputException(name() + " row " + row + ": " + TidemarkException.reason(cause), cause);
+    }
+
+    /** Rows are numbered from 1, as lines are. Columns that do not match may be left out. */
+    public void read(String columns, Rows rows) throws Exception {
+        try (Storage storage = place.open()) {
+            if (isParquet()) {
+                readParquet(storage, columns, rows);
+            } else {
+                readLines(storage, rows);
+            }
+        }
+    }
+
+    private void readLines(Storage storage, Rows rows) throws Exception {
+        long number = 0;
+        // The bytes go to the JSON parser undecoded, and Latin-1 keeps them as they are.
+        try (BufferedReader lines = new BufferedReader(
+                new InputStreamReader(Compression.open(storage, entry.name(), name()), ISO_8859_1), 1 << 16)) {
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                number++;
+                if (!line.isBlank()) {
+                    rows.accept(line.getBytes(ISO_8859_1), number);
+                }
+            }
+        } catch (IOException e) {
+            throw unusable(number + 1, e);
+        }
+    }
+
+    private void readParquet(Storage storage, String columns, Rows rows) throws Exception {
+        Properties options = new Properties();
+        options.putAll(Map.of("jdbc_stream_results", "true", "threads", "1", "autoinstall_known_extensions", "false"));
+        long number = 0;
+        try (Storage.Draft file = storage.local(entry.name());
+                Connection duck = new DuckDBDriver().connect("jdbc:duckdb:", options);
+                PreparedStatement query = duck.prepareStatement(
+                        "SELECT to_json(row)::VARCHAR FROM (SELECT COLUMNS(?) FROM read_parquet(?)) row")) {
+            query.setString(1, columns);
+            query.setString(2, file.path().toString().replaceAll("[*?\\[]", "[$0]"));
+            try (ResultSet result = query.executeQuery()) {
+                while (result.next()) {
+                    rows.accept(result.getString(1).getBytes(UTF_8), ++number);
+                }
+            }
+        } catch (SQLException e) {
+            throw unusable(number + 1, e);
+        }
+    }
+}

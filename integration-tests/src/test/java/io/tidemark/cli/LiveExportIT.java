@@ -1,0 +1,151 @@
+package io.tidemark.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.deployment.Program;
+import io.tidemark.exporter.content.Compression;
+import io.tidemark.exporter.content.Row;
+import io.tidemark.exporter.ledger.Edition;
+import io.tidemark.model.Json;
+import io.tidemark.sandbox.export.Download;
+import io.tidemark.sandbox.export.InventedHistory;
+import io.tidemark.sandbox.service.MediaWiki;
+import java.io.ByteArrayInputStream;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Exports from a real MediaWiki, beside its own dumps. */
+class LiveExportIT extends Exporting {
+    private final LocalDate cutOff = LocalDate.now(ZoneOffset.UTC).plusDays(2);
+
+    private MediaWiki wiki;
+
+    @BeforeEach
+    void startWiki() throws Exception {
+        Program.assumeInstalled("php");
+        wiki = new MediaWiki(folder.resolve("wiki"), "");
+        wiki.load(new InventedHistory("awiki", 130, 600, 0.5, 1));
+    }
+
+    @AfterEach
+    void stopWiki() {
+        if (wiki != null) {
+            wiki.close();
+        }
+    }
+
+    @Override
+    List<String> settings() {
+        return List.of(
+                "export.parallelism=2", "export.part-size=40KB", "wiki.url=" + wiki.url(), "wiki.api-path=/api.php");
+    }
+
+    @Test
+    void itHasWhatDumpBackupHasAndImportDumpLoadsIt() throws Exception {
+        wiki.run(
+                "<b>Bold</b> & \"quoted\" ]]> 😀",
+                "edit.php",
+                "--user=Admin",
+                "--summary=A <summary>",
+                "--minor",
+                "Talk:Ünï & code");
+        wiki.run("#REDIRECT [[Article 2]]", "edit.php", "--user=Admin", "Shortcut");
+        wiki.run("", "edit.php", "--user=Admin", "--summary=Blanked", "Article 3");
+        wiki.run("{\"a\": 1}", "edit.php", "--user=Admin", "MediaWiki:Data.json");
+        wiki.run("Article 4\n", "deleteBatch.php", "--u=Admin");
+        hide(5, 1);
+        hide(6, 2);
+        hide(7, 4);
+        hide(8, 15);
+        assertThat(export("--kind=history,current", "--date", cutOff, "--recombine")
+                        .status())
+                .isZero();
+
+        for (Edition.Kind kind : List.of(Edition.Kind.HISTORY, Edition.Kind.CURRENT)) {
+            Edition edition = edition(kind, cutOff);
+            byte[] ours = content(edition, edition.combinedFile());
+            assertValid(ours);
+            assertThat(outline(ours).stream().filter(line -> !line.equals("comment[]")))
+                    .as("but for the hash of hidden text, which MediaWiki 1.39 gives away")
+                    .containsExactlyElementsOf(
+                            outline(dump(wiki, kind == Edition.Kind.HISTORY ? "--full" : "--current")).stream()
+                                    .map(line -> line.replaceFirst("(?<=deleted=\"deleted\"), sha1=\"\\w+\"", ""))
+                                    .toList());
+        }
+        Edition history = edition(Edition.Kind.HISTORY, cutOff);
+        try (MediaWiki copy = new MediaWiki(folder.resolve("copy"), "")) {
+            copy.run(new String(content(history, history.combinedFile()), UTF_8), "importDump.php", "--no-updates");
+            assertThat(texts(Download.rows(new ByteArrayInputStream(dump(copy, "--full")))))
+                    .containsAll(texts(rows(history)));
+        }
+    }
+
+    @Test
+    void aLaterExportFetchesOnlyWhatIsNewAndHidesWhatHasBeenHiddenSince() throws Exception {
+        wiki.run("DELETE FROM text WHERE old_id = 30;", "sql.php");
+        Json first = export("--date", cutOff, "--json").json();
+        assertThat(first.count("fetched")).isEqualTo(131);
+        assertThat(first.count("lost_text")).isEqualTo(1);
+        Edition earlier = edition(Edition.Kind.HISTORY, cutOff);
+        assertThat(file(earlier, "status.json")).content().containsPattern("\"lost_text\" : \\[ 30 ]");
+
+        wiki.run("Newer text", "edit.php", "--user=Admin", "Article 2");
+        wiki.run("A new page", "edit.php", "--user=Admin", "Fresh");
+        hide(10, 7);
+        Edition later = edition(Edition.Kind.HISTORY, cutOff.plusDays(1));
+        Json second = export("--date", later.date(), "--json").json();
+
+        assertThat(second.count("fetched")).as("two new, and the lost one once").isEqualTo(3);
+        assertThat(rows(later))
+                .hasSize(133)
+                .filteredOn(row -> row.key().revision() == 10)
+                .singleElement()
+                .satisfies(row -> {
+                    assertThat(row.author()).isNull();
+                    assertThat(row.comment()).isNull();
+                    assertThat(row.slots().get(0).text()).isNull();
+                });
+        assertThat(rows(later).stream().filter(row -> row.key().revision() != 10))
+                .containsAll(rows(earlier).stream()
+                        .filter(row -> row.key().revision() != 10)
+                        .toList());
+
+        String part = parts(earlier).stream()
+                .filter(name -> name.contains("r2r"))
+                .findFirst()
+                .orElseThrow();
+        Run rerun = export("rerun", "--wiki=my_wiki", "--part", part);
+        assertThat(rerun.out().lines().skip(1).map(String::strip))
+                .as(rerun.err())
+                .contains(earlier.path(part))
+                .anyMatch(path -> path.startsWith(later.folder()))
+                .hasSizeLessThan(5);
+        assertThat(export("verify", "--wiki=my_wiki").status()).isZero();
+    }
+
+    /** The bits are text, comment, user, and from administrators too. */
+    private void hide(long revision, int bits) throws Exception {
+        wiki.run("UPDATE revision SET rev_deleted = " + bits + " WHERE rev_id = " + revision + ";", "sql.php");
+    }
+
+    private static Edition edition(Edition.Kind kind, LocalDate date) {
+        return new Edition("my_wiki", kind, date, Compression.BZIP2);
+    }
+
+    private static byte[] dump(MediaWiki from, String kind) throws Exception {
+        return from.run("", "dumpBackup.php", kind, "--quiet").getBytes(UTF_8);
+    }
+
+    private static List<String> texts(List<Row> rows) {
+        return rows.stream()
+                .filter(row -> row.slots().get(0).text() != null)
+                .map(row -> row.page().title() + " " + row.key().seconds() + " "
+                        + row.slots().get(0).text())
+                .toList();
+    }
+}

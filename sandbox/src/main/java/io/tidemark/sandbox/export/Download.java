@@ -1,0 +1,52 @@
+package io.tidemark.sandbox.export;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tidemark.exporter.content.Compression;
+import io.tidemark.exporter.content.ExportXmlReader;
+import io.tidemark.exporter.content.Row;
+import io.tidemark.exporter.ledger.Edition;
+import io.tidemark.exporter.ledger.Ledger;
+import io.tidemark.storage.Storage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads an export as its users do: the parts that {@code SHA256SUMS} names. */
+public final class Download {
+    private Download() {}
+
+    public static List<String> parts(Storage root, Edition edition) throws IOException {
+        try (InputStream sums = root.open(edition.path(Ledger.SUMS))) {
+            return new String(sums.readAllBytes(), UTF_8)
+                    .lines()
+                    .map(line -> line.substring(line.lastIndexOf(' ') + 1))
+                    .filter(name -> !name.equals(edition.combinedFile()))
+                    .toList();
+        }
+    }
+
+    /** Sorted, with any doubles. */
+    public static List<Row> rows(Storage root, Edition edition) throws IOException {
+        List<Row> rows = new ArrayList<>();
+        for (String part : parts(root, edition)) {
+            rows.addAll(rows(Compression.open(root, edition.path(part))));
+        }
+        rows.sort(Comparator.comparing(Row::key));
+        return rows;
+    }
+
+    /** Closes the stream. */
+    public static List<Row> rows(InputStream xml) throws IOException {
+        List<Row> rows = new ArrayList<>();
+        try (ExportXmlReader reader = new ExportXmlReader(xml)) {
+            for (Optional<Row> row = reader.next(); row.isPresent(); row = reader.next()) {
+                rows.add(row.get());
+            }
+        }
+        return rows;
+    }
+}

@@ -1,0 +1,119 @@
+package io.tidemark.storage;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** Drafts are on the same file system as their targets, so that a link or a rename publishes them. */
+record FolderStorage(Path root) implements Storage {
+    private static final String DRAFTS = "_drafts";
+
+    @Override
+    public List<Entry> list(String folder) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        Files.walkFileTree(
+                root.resolve(folder),
+                Set.of(FileVisitOption.FOLLOW_LINKS),
+                Integer.MAX_VALUE,
+                new SimpleFileVisitor<>() {
+                    @Override
+                    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                        entries.add(new Entry(
+                                root.relativize(file).toString(),
+                                attributes.size(),
+                                attributes.lastModifiedTime().toString()));
+                        return FileVisitResult.CONTINUE;
+                    }
+
+                    /** Others' drafts come and go. */
+                    @Override
+                    public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
+                        if (failure instanceof NoSuchFileException) {
+                            return FileVisitResult.CONTINUE;
+                        }
+                        throw failure;
+                    }
+                });
+        entries.sort(Comparator.comparing(Entry::name));
+        return entries;
+    }
+
+    @Override
+    public List<String> folders(String folder) throws IOException {
+        try (Stream<Path> children = Files.list(root.resolve(folder))) {
+            return children.filter(Files::isDirectory)
+                    .map(child -> child.getFileName().toString())
+                    .sorted()
+                    .toList();
+        } catch (NoSuchFileException e) {
+            return List.of();
+        }
+    }
+
+    @Override
+    public InputStream open(String name) throws IOException {
+        return Files.newInputStream(root.resolve(name));
+    }
+
+    @Override
+    public Draft draft(String folder) throws IOException {
+        return new Draft(
+                Files.createFile(Files.createDirectories(root.resolve(folder).resolve(DRAFTS))
+                        .resolve(UUID.randomUUID().toString())),
+                true);
+    }
+
+    @Override
+    public boolean create(String name, Draft draft) throws IOException {
+        try {
+            Files.createLink(target(name, draft), draft.path());
+            return true;
+        } catch (FileAlreadyExistsException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public void replace(String name, Draft draft) throws IOException {
+        Files.move(draft.path(), target(name, draft), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** The content reaches the disk before its name does. */
+    private Path target(String name, Draft draft) throws IOException {
+        try (FileChannel content = FileChannel.open(draft.path(), StandardOpenOption.WRITE)) {
+            content.force(true);
+        }
+        Path target = root.resolve(name);
+        Files.createDirectories(target.resolveSibling(""));
+        return target;
+    }
+
+    @Override
+    public void delete(String name) throws IOException {
+        Files.deleteIfExists(root.resolve(name));
+    }
+
+    @Override
+    public Draft local(String name) {
+        return new Draft(root.resolve(name), false);
+    }
+
+    @Override
+    public void close() {}
+}
