@@ -1,4 +1,7 @@
 package io.tidemark.model;
+import java.io.InputStream;
+import java.util.function.Predicate;
+import com.fasterxml.jackson.core.JsonParseException;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -55,23 +58,47 @@ public final class Json {
     /** Reads an object without the top-level fields whose names start so, which is much quicker if those are large. */
     public static Json readExcept(String prefix, byte @Nullable [] bytes) {
         return read(bytes, json -> {
-            try (JsonParser parser = MAPPER.createParser(json)) {
-                ObjectNode root = object();
-                parser.nextToken();
-                for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-                    parser.nextToken();
-                    if (name.startsWith(prefix)) {
-                        parser.skipChildren();
-                    } else {
-                        root.set(name, FIELD.readTree(parser));
-                    }
-                }
-                return root;
-            }
-        });
-    }
+try (JsonParser parser = MAPPER.createParser(json)) {
+parser.nextToken();
+return fields(parser, name -> !name.startsWith(prefix));
+}
+});
+}
 
-    private interface TreeReader {
+/** Takes one object of many, with the number of the line that it starts in. */
+public interface Rows {
+void accept(Json row, long line) throws Exception;
+}
+
+/** Reads JSON Lines, and of each object the wanted fields. Throws {@link BadInputException}, naming the row. */
+public static void readLines(InputStream in, Predicate<String> wanted, Rows rows) throws Exception {
+try (JsonParser parser = MAPPER.createParser(in)) {
+while (true) {
+long line = 0;
+ObjectNode row;
+try {
+if (parser.nextToken() == null) { return; }
+line = parser.currentTokenLocation().getLineNr();
+if (!parser.isExpectedStartObjectToken()) { throw new JsonParseException(parser, "each line must be an object"); }
+row = fields(parser, wanted);
+} catch (IOException e) {
+throw new BadInputException("row " + (line > 0 ? line : parser.currentLocation().getLineNr()) + ": not JSON: " + TidemarkException.reason(e), e);
+}
+rows.accept(new Json(row), line);
+}
+}
+}
+
+private static ObjectNode fields(JsonParser parser, Predicate<String> wanted) throws IOException {
+ObjectNode root = object();
+for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+parser.nextToken();
+if (wanted.test(name)) { root.set(name, FIELD.readTree(parser)); } else { parser.skipChildren(); }
+}
+return root;
+}
+
+private interface TreeReader {
         JsonNode read(byte[] bytes) throws IOException;
     }
 

@@ -1,4 +1,5 @@
 package io.tidemark.updater;
+import java.io.FileNotFoundException;
 
 import io.tidemark.config.CheckpointSettings;
 import io.tidemark.model.TidemarkException;
@@ -187,9 +188,14 @@ public final class CheckpointStore implements AutoCloseable {
 
     /** Those with the highest numbers come first. */
     private List<Path> children(Path folder, Pattern name) throws IOException {
-        return Stream.ofNullable(files.listStatus(folder))
-                .flatMap(Arrays::stream)
-                .map(FileStatus::getPath)
+        FileStatus[] listed;
+try {
+listed = files.listStatus(folder);
+} catch (FileNotFoundException e) {
+return List.of();
+}
+return Stream.ofNullable(listed).flatMap(Arrays::stream)
+.map(FileStatus::getPath)
                 .filter(path -> name.matcher(path.getName()).matches())
                 .sorted(Comparator.comparingInt((Path path) -> path.getName().length())
                         .thenComparing(Path::getName)

@@ -13,7 +13,16 @@ public final class ExportXml {
     private static final Pattern ADDRESS =
             Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}|[0-9A-Fa-f]{0,4}(:[0-9A-Fa-f]{0,4}){2,7}");
 
-    private final StringBuilder xml;
+    /** A table, since the processor cannot foretell a chain of comparisons in running text. */
+private static final boolean[] SPECIAL = new boolean[Character.MAX_VALUE + 1];
+
+static {
+for (int c = 0; c < SPECIAL.length; c++) {
+SPECIAL[c] = c < ' ' || "&<>\"".indexOf(c) >= 0 || c >= '\uFFFE' || Character.isSurrogate((char) c);
+}
+}
+
+private final StringBuilder xml;
 
     private ExportXml(int size) {
         xml = new StringBuilder(size);
@@ -128,13 +137,12 @@ public final class ExportXml {
 
     /** What XML cannot hold becomes U+FFFD, as in MediaWiki. What a parser would turn into other white space is a reference. */
     private ExportXml text(String text, boolean inAttribute) {
-        int plain = 0;
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (c > '>' && c < Character.MIN_SURROGATE) {
+        char[] chars = text.toCharArray();
+int plain = 0;
+for (int i = 0; i < chars.length; i++) { char c = chars[i]; if (!SPECIAL[c]) {
                 continue;
             }
-            if (Character.isHighSurrogate(c) && i + 1 < text.length() && Character.isLowSurrogate(text.charAt(i + 1))) {
+            if (Character.isHighSurrogate(c) && i + 1 < chars.length && Character.isLowSurrogate(chars[i + 1])) {
                 i++;
                 continue;
             }
@@ -145,14 +153,14 @@ public final class ExportXml {
                 case '"' -> "&quot;";
                 case '\r' -> "&#13;";
                 case '\n', '\t' -> inAttribute ? "&#" + (int) c + ";" : null;
-                default -> c < ' ' || c >= '\uFFFE' || Character.isSurrogate(c) ? "\uFFFD" : null;
+                default -> "\uFFFD";
             };
             if (escaped != null) {
-                xml.append(text, plain, i).append(escaped);
+                xml.append(chars, plain, i - plain).append(escaped);
                 plain = i + 1;
             }
         }
-        xml.append(text, plain, text.length());
+        xml.append(chars, plain, chars.length - plain);
         return this;
     }
 

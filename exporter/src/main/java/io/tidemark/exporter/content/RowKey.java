@@ -13,27 +13,34 @@ public record RowKey(long page, long seconds, long revision) implements Comparab
     private static final Comparator<RowKey> ORDER = Comparator.comparingLong(RowKey::page)
             .thenComparingLong(RowKey::seconds)
             .thenComparingLong(RowKey::revision);
-    private static final int DIGITS = 12;
+    private static final int DIGITS = 6;
+private static final int DIGIT_BITS = 7;
 
-    /** As text that sorts alike. */
-    public String sortable() {
-        HexFormat hex = HexFormat.of();
-        return hex.toHexDigits(page, DIGITS) + hex.toHexDigits(seconds, DIGITS) + hex.toHexDigits(revision, DIGITS);
-    }
+/** As text that sorts alike. Flink compares the first 8 ASCII characters without following a pointer. */
+public String sortable() {
+StringBuilder text = new StringBuilder();
+for (long number : new long[] {page, seconds, revision}) {
+for (int digit = DIGITS - 1; digit >= 0; digit--) {
+text.append((char) ((number >> (digit * DIGIT_BITS)) % (1 << DIGIT_BITS)));
+}
+}
+return text.toString();
+}
 
-    public static RowKey of(String sortable) {
-        return new RowKey(
-                HexFormat.fromHexDigitsToLong(sortable, 0, DIGITS),
-                HexFormat.fromHexDigitsToLong(sortable, DIGITS, 2 * DIGITS),
-                HexFormat.fromHexDigitsToLong(sortable, 2 * DIGITS, 3 * DIGITS));
-    }
+public static RowKey of(String sortable) {
+long[] numbers = new long[3];
+for (int at = 0; at < sortable.length(); at++) {
+numbers[at / DIGITS] = (numbers[at / DIGITS] << DIGIT_BITS) + sortable.charAt(at);
+}
+return new RowKey(numbers[0], numbers[1], numbers[2]);
+}
 
-    /** Refuses numbers that no wiki has. */
+/** Refuses numbers that no wiki has. */
     public static RowKey checked(long page, Instant time, long revision) {
         if (page < 1
                 || revision < 1
                 || time.isBefore(Instant.EPOCH)
-                || (page | revision | time.getEpochSecond()) >>> (4 * DIGITS) != 0) {
+                || (page | revision | time.getEpochSecond()) >>> (DIGIT_BITS * DIGITS) != 0) {
             throw new BadInputException(
                     "page " + page + " and revision " + revision + " of " + time + " are out of range");
         }

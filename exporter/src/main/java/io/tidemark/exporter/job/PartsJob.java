@@ -1,4 +1,5 @@
 package io.tidemark.exporter.job;
+import java.util.Set;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -117,25 +118,12 @@ public record PartsJob(
             TableFile file = job.files.get(number);
             int[] writers = job.writers();
             NavigableMap<RowKey, Integer> index = Slice.index(job.plan.slices());
-            file.read(".*", (json, row) -> {
-                Json columns;
-                Optional<ContentTable.Stub> stub;
-                try {
-                    columns = Json.read(json);
-                    stub = ContentTable.stub(columns, file, job.edition.wiki(), job.edition.cutOff());
-                } catch (BadInputException e) {
-                    throw file.unusable(row, e);
-                }
-                stub.filter(found -> writers[
-                                        requireNonNull(index.floorEntry(found.key()))
-                                                .getValue()]
-                                >= 0)
-                        .ifPresent(found -> out.collect(piece(found, columns, file.name() + " row " + row)
-                                .tuple()));
-            });
-        }
+            file.read(Set.of(), (columns, row) -> ContentTable.stub(columns, file, job.edition.wiki(), job.edition.cutOff())
+.filter(found -> writers[requireNonNull(index.floorEntry(found.key())).getValue()] >= 0)
+.ifPresent(found -> out.collect(piece(found, columns, file.name() + " row " + row).tuple())));
+}
 
-        private Piece piece(ContentTable.Stub stub, Json columns, String place) {
+private Piece piece(ContentTable.Stub stub, Json columns, String place) {
             try {
                 return job.wiki == null
                         ? Piece.of(ContentTable.row(stub.key(), columns), place)

@@ -90,19 +90,14 @@ public record SurveyJob(Edition edition, List<TableFile> files, List<Slice> give
         public void flatMap(Integer index, Collector<Tuple2<String, Long>> out) throws Exception {
             TableFile file = job.files.get(index);
             LongCounter progress = getRuntimeContext().getLongCounter(BatchCluster.PROGRESS);
-            file.read(ContentTable.STUB_COLUMNS, (json, number) -> {
-                progress.add(1);
-                try {
-                    ContentTable.stub(ContentTable.heading(json), file, job.edition.wiki(), job.edition.cutOff())
-                            .ifPresent(stub -> out.collect(Tuple2.of(stub.key().sortable(), stub.bytes() + OVERHEAD)));
-                } catch (BadInputException e) {
-                    throw file.unusable(number, e);
-                }
-            });
-        }
-    }
+            file.read(ContentTable.STUB_COLUMNS, (row, number) -> {
+progress.add(1);
+ContentTable.stub(row, file, job.edition.wiki(), job.edition.cutOff()).ifPresent(stub -> out.collect(Tuple2.of(stub.key().sortable(), stub.bytes() + OVERHEAD)));
+});
+}
+}
 
-    /** The size of a slice follows from the total, so the sorted keys wait in a file until that is known. */
+/** The size of a slice follows from the total, so the sorted keys wait in a file until that is known. */
     private static final class Cut extends AbstractStreamOperator<Void>
             implements OneInputStreamOperator<Tuple2<String, Long>, Void> {
         private final SurveyJob job;

@@ -1,4 +1,5 @@
 package io.tidemark.exporter.source;
+import java.util.Set;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,7 +16,7 @@ import java.util.regex.Pattern;
 /** Reads the columns of Wikimedia's content tables. */
 public final class ContentTable {
     /** What a {@link Stub} needs. */
-    public static final String STUB_COLUMNS = "^(wiki_id|page_id|revision_id|revision_dt|revision_size)$";
+    public static final Set<String> STUB_COLUMNS = Set.of("wiki_id", "page_id", "revision_id", "revision_dt", "revision_size");
 
     private static final String SLOTS = "revision_content_slots";
     private static final Pattern NAME = Pattern.compile("[a-zA-Z][-+./a-zA-Z0-9]*");
@@ -29,7 +30,8 @@ public final class ContentTable {
         static Stub of(Json row) {
             Instant time;
             try {
-                time = SettingsLoader.time(row.text("revision_dt").replaceFirst(" UTC$", ""));
+                String text = row.text("revision_dt");
+time = Json.parseTime(text).orElseGet(() -> SettingsLoader.time(text.replaceFirst(" UTC$", "")));
             } catch (SettingsException e) {
                 throw new BadInputException("the field revision_dt is no time such as 2024-04-14T12:00:00Z");
             }
@@ -56,11 +58,6 @@ public final class ContentTable {
     }
 
     private ContentTable() {}
-
-    /** Reads a row without its text, which is much quicker. */
-    public static Json heading(byte[] json) {
-        return Json.readExcept(SLOTS, json);
-    }
 
     /** Nothing for a row of another wiki, or from the cut-off on. */
     public static Optional<Stub> stub(Json row, TableFile file, String wiki, Instant cutOff) {

@@ -19,21 +19,14 @@ public final class SiteTable {
     public static Map<String, SiteInfo> read(Place place, Set<String> wikis) throws Exception {
         Map<String, TreeMap<String, Map<Long, Json>>> rows = new HashMap<>();
         for (TableFile file : TableFile.at(place, wiki -> true)) {
-            file.read(".*", (json, number) -> {
-                try {
-                    Json row = Json.read(json);
-                    if (wikis.contains(row.text("dbname"))) {
-                        site(List.of(row));
-                        rows.computeIfAbsent(row.text("dbname"), unused -> new TreeMap<>())
-                                .computeIfAbsent(row.optionalText("snapshot").orElse(""), unused -> new TreeMap<>())
-                                .put(row.integerOr(0, "namespace"), row);
-                    }
-                } catch (BadInputException e) {
-                    throw file.unusable(number, e);
-                }
-            });
-        }
-        Map<String, SiteInfo> sites = new HashMap<>();
+            file.read(Set.of(), (row, number) -> {
+if (wikis.contains(row.text("dbname"))) {
+site(List.of(row));
+rows.computeIfAbsent(row.text("dbname"), unused -> new TreeMap<>()).computeIfAbsent(row.optionalText("snapshot").orElse(""), unused -> new TreeMap<>()).put(row.integerOr(0, "namespace"), row);
+}
+});
+}
+Map<String, SiteInfo> sites = new HashMap<>();
         rows.forEach((wiki, snapshots) -> sites.put(
                 wiki,
                 site(List.copyOf(

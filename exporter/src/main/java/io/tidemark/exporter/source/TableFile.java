@@ -1,4 +1,7 @@
 package io.tidemark.exporter.source;
+import io.tidemark.model.Json;
+import java.io.InputStream;
+import java.util.Set;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -29,11 +32,6 @@ import org.duckdb.DuckDBDriver;
 public record TableFile(Place place, Storage.Entry entry) implements Serializable {
     private static final Pattern PARTITION = Pattern.compile("(?:^|/)wiki_id=([^/]+)/");
 
-    /** Takes one row, as JSON. */
-    public interface Rows {
-        void accept(byte[] json, long number) throws Exception;
-    }
-
     /** The data files at a place, but for those in another wiki's folder, such as {@code wiki_id=enwiki}. */
     public static List<TableFile> at(Place place, Predicate<String> wikis) throws IOException {
         try (Storage storage = place.open()) {
@@ -59,58 +57,44 @@ public record TableFile(Place place, Storage.Entry entry) implements Serializabl
         return PARTITION.matcher(name()).results().map(found -> found.group(1)).findFirst();
     }
 
-    public boolean isParquet() {
+    private boolean isParquet() {
         return name().toLowerCase(Locale.ROOT).endsWith(".parquet");
     }
 
-    public BadInputException unusable(long row, Exception cause) {
-        return new BadInputException(name() + " row " + row + ": " + TidemarkException.reason(cause), cause);
-    }
+    /**
+ * Rows are numbered from 1, as lines are. A {@link BadInputException} gets the file and the row put before it.
+ *
+ * @param columns those to read; empty for all
+ */
+public void read(Set<String> columns, Json.Rows rows) throws Exception {
+Json.Rows located = (row, number) -> {
+try { rows.accept(row, number); } catch (BadInputException e) { throw new BadInputException("row " + number + ": " + e.getMessage(), e); }
+};
+try (Storage storage = place.open()) {
+if (isParquet()) { readParquet(storage, columns, located); } else {
+try (InputStream in = Compression.open(storage, entry.name(), name())) {
+Json.readLines(in, column -> columns.isEmpty() || columns.contains(column), located);
+}
+}
+} catch (BadInputException e) {
+throw new BadInputException(name() + " " + e.getMessage(), e);
+} catch (IOException | SQLException e) {
+throw new BadInputException("Cannot read " + name() + ": " + TidemarkException.reason(e), e);
+}
+}
 
-    /** Rows are numbered from 1, as lines are. Columns that do not match may be left out. */
-    public void read(String columns, Rows rows) throws Exception {
-        try (Storage storage = place.open()) {
-            if (isParquet()) {
-                readParquet(storage, columns, rows);
-            } else {
-                readLines(storage, rows);
-            }
-        }
-    }
-
-    private void readLines(Storage storage, Rows rows) throws Exception {
-        long number = 0;
-        // The bytes go to the JSON parser undecoded, and Latin-1 keeps them as they are.
-        try (BufferedReader lines = new BufferedReader(
-                new InputStreamReader(Compression.open(storage, entry.name(), name()), ISO_8859_1), 1 << 16)) {
-            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                number++;
-                if (!line.isBlank()) {
-                    rows.accept(line.getBytes(ISO_8859_1), number);
-                }
-            }
-        } catch (IOException e) {
-            throw unusable(number + 1, e);
-        }
-    }
-
-    private void readParquet(Storage storage, String columns, Rows rows) throws Exception {
-        Properties options = new Properties();
+private void readParquet(Storage storage, Set<String> columns, Json.Rows rows) throws Exception {
+Properties options = new Properties();
         options.putAll(Map.of("jdbc_stream_results", "true", "threads", "1", "autoinstall_known_extensions", "false"));
         long number = 0;
         try (Storage.Draft file = storage.local(entry.name());
                 Connection duck = new DuckDBDriver().connect("jdbc:duckdb:", options);
                 PreparedStatement query = duck.prepareStatement(
                         "SELECT to_json(row)::VARCHAR FROM (SELECT COLUMNS(?) FROM read_parquet(?)) row")) {
-            query.setString(1, columns);
+            query.setString(1, columns.isEmpty() ? ".*" : "^(" + String.join("|", columns) + ")$");
             query.setString(2, file.path().toString().replaceAll("[*?\\[]", "[$0]"));
             try (ResultSet result = query.executeQuery()) {
                 while (result.next()) {
-                    rows.accept(result.getString(1).getBytes(UTF_8), ++number);
-                }
-            }
-        } catch (SQLException e) {
-            throw unusable(number + 1, e);
-        }
+                    rows.accept(Json.read(result.getString(1).getBytes(UTF_8)), ++number); } } }
     }
 }
