@@ -16,6 +16,7 @@ import picocli.CommandLine.Parameters;
 public final class Benchmarks implements Callable<Integer> {
     private enum Suite {
         EDIT,
+        JOB,
         LATENCY,
         FOLD,
         REPAIRS,
@@ -26,7 +27,10 @@ public final class Benchmarks implements Callable<Integer> {
         FOLLOW,
         SERVE,
         EXPORT,
-        MEDIAWIKI
+        MEDIAWIKI,
+        COMMANDS,
+        SCALE,
+        SOAK
     }
 
     @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
@@ -85,6 +89,10 @@ public final class Benchmarks implements Callable<Integer> {
             case FOLLOW -> Follow.measure(folder);
             case EXPORT -> Exporting.ofTables(folder);
             case MEDIAWIKI -> Exporting.ofMediaWiki(folder);
+            case JOB -> WholeJob.measure(folder, entities);
+            case COMMANDS -> Commands.measure(folder);
+            case SCALE -> Scale.measure(folder);
+            case SOAK -> Soak.measure(folder);
             case SERVE -> Serving.measure(folder);
             case BACKLOG -> BacklogRecovery.measure(folder, store);
         };

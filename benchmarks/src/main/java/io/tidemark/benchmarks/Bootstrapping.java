@@ -6,9 +6,7 @@ import io.tidemark.config.SettingsLoader;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.EntityKind;
 import io.tidemark.model.Json;
-import io.tidemark.rdf.Profile;
 import io.tidemark.rdf.Revision;
-import io.tidemark.rdf.Turtle;
 import io.tidemark.sandbox.wiki.DumpWriter;
 import io.tidemark.sandbox.wiki.Inventor;
 import io.tidemark.sandbox.wiki.SimulatedWiki;
@@ -20,19 +18,12 @@ import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.jspecify.annotations.Nullable;
-import org.openrdf.rio.RDFParser;
-import org.openrdf.rio.helpers.BasicParserSettings;
 import org.openrdf.rio.helpers.RDFHandlerBase;
-import org.openrdf.rio.turtle.TurtleParser;
 
 /**
  * A whole bootstrap beside Sesame merely parsing the same dump. Each is a process of its own, and is charged all of its
@@ -52,7 +43,7 @@ public final class Bootstrapping {
     private Bootstrapping() {}
 
     static List<Figure> measure(Path folder, @Nullable Path entities) throws Exception {
-        List<Revision> templates = entities == null ? generated() : real(entities);
+        List<Revision> templates = entities == null ? generated() : Edits.items(entities);
         Path usual = dump(templates, USUAL_BYTES, folder.resolve("usual.ttl"));
         Path large = dump(templates, 10 * USUAL_BYTES, folder.resolve("large.ttl"));
         Run sesame = run("sesame", large, Files.size(large));
@@ -90,18 +81,6 @@ public final class Bootstrapping {
             wiki.save(inventor.entity(new EntityId(EntityKind.ITEM, 900_000_000 + number), 1 + random.nextInt(30)));
         }
         return wiki.currentRevisions();
-    }
-
-    /** A dump has one set of prefixes, so it takes the items that have the commonest. */
-    private static List<Revision> real(Path entities) throws IOException {
-        return Collections.max(
-                Edits.revisions(entities).stream()
-                        .filter(revision -> revision.entity().kind() == EntityKind.ITEM)
-                        .collect(Collectors.groupingBy(
-                                revision -> Turtle.parse(revision.turtle(), Map.of(), Profile.EXACT)
-                                        .prefixes()))
-                        .values(),
-                Comparator.comparing(List::size));
     }
 
     /** Repeats the templates under new ids. */
@@ -147,11 +126,8 @@ public final class Bootstrapping {
     public static void main(String[] arguments) throws Exception {
         String dump = arguments[1];
         if (arguments[0].equals("sesame")) {
-            RDFParser parser = new TurtleParser();
-            parser.getParserConfig().set(BasicParserSettings.PRESERVE_BNODE_IDS, true);
-            parser.setRDFHandler(new RDFHandlerBase());
             try (Reader text = Files.newBufferedReader(Path.of(dump))) {
-                parser.parse(text, "http://wikibase.example/");
+                Reference.parser(new RDFHandlerBase()).parse(text, "http://wikibase.example/");
             }
         } else {
             Bootstrap.Request request = new Bootstrap.Request(

@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.tidemark.config.Subgraph;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.EntityKind;
+import io.tidemark.model.TidemarkException;
 import io.tidemark.rdf.Munger;
+import io.tidemark.rdf.Profile;
 import io.tidemark.rdf.Revision;
+import io.tidemark.rdf.Turtle;
 import io.tidemark.rdf.WikiUris;
 import io.tidemark.sandbox.wiki.Entity;
 import io.tidemark.sandbox.wiki.Inventor;
@@ -16,13 +19,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +48,8 @@ enum Edits {
     REAL_PAIRS("real pairs of revisions, far apart", 0.33);
 
     private static final Pattern FILE = Pattern.compile("([QPLM]\\d+)\\.(\\d+)\\.ttl");
-    private static final Pattern ITEM_STATEMENT = Pattern.compile("ps:(P\\d+) (wd:Q\\d+)");
+    private static final String OTHER_ITEM = "wd:Q999999999";
+    private static final Pattern ITEM_STATEMENT = Pattern.compile("ps:(P\\d+) (?!" + OTHER_ITEM + ")(wd:Q\\d+)");
 
     record Pair(WikiUris uris, Revision before, Revision after) {}
 
@@ -97,7 +104,7 @@ enum Edits {
     private static List<Pair> generated(int bytes, BiFunction<Inventor, Entity, Entity> edit) {
         Inventor inventor = new Inventor(new Random(bytes));
         List<Pair> pairs = new ArrayList<>();
-        for (int number = 1; number <= Math.min(20, 2_000_000 / bytes); number++) {
+        for (int number = 1; number <= Math.min(20, Math.max(1, 2_000_000 / bytes)); number++) {
             SimulatedWiki wiki = new SimulatedWiki();
             Entity entity = inventor.entityOfSize(new EntityId(EntityKind.ITEM, number), bytes);
             wiki.setTime(Instant.EPOCH);
@@ -111,25 +118,58 @@ enum Edits {
         return pairs;
     }
 
-    /** Gives the first statement whose value is an item another value, in its direct claim too. */
     private static List<Pair> edited(Path folder, int atLeast, int below) throws IOException {
         List<Pair> pairs = new ArrayList<>();
         for (Revision before : revisions(folder)) {
             String text = new String(before.turtle(), UTF_8);
-            Matcher statement = ITEM_STATEMENT.matcher(text);
-            if (before.turtle().length >= atLeast && before.turtle().length < below && statement.find()) {
-                String changed = text.replaceFirst(
-                                "schema:version \"\\d+\"", "schema:version \"" + (before.number() + 1) + "\"")
-                        .replaceFirst("schema:dateModified \"\\d{4}", "schema:dateModified \"2999")
-                        .replaceFirst(
-                                "(?<=ps:" + statement.group(1) + " )" + statement.group(2) + "\\b", "wd:Q999999999")
-                        .replaceFirst(
-                                "(?<=wdt:" + statement.group(1) + " )" + statement.group(2) + "\\b", "wd:Q999999999");
+            if (before.turtle().length >= atLeast
+                    && before.turtle().length < below
+                    && ITEM_STATEMENT.matcher(text).find()) {
+                String changed = withValueChanged(text)
+                        .replaceFirst("schema:version \"\\d+\"", "schema:version \"" + (before.number() + 1) + "\"");
                 pairs.add(pair(
                         before, new Revision(before.entity(), before.number() + 1, changed.getBytes(UTF_8), "edited")));
             }
         }
         return pairs;
+    }
+
+    /** Gives the next statement whose value is an item another value, in its direct claim too. */
+    static String withValueChanged(String text) {
+        Matcher statement = ITEM_STATEMENT.matcher(text);
+        return !statement.find()
+                ? text
+                : text.replaceFirst("schema:dateModified \"\\d{4}", "schema:dateModified \"2999")
+                        .replaceFirst("(?<=ps:" + statement.group(1) + " )" + statement.group(2) + "\\b", OTHER_ITEM)
+                        .replaceFirst("(?<=wdt:" + statement.group(1) + " )" + statement.group(2) + "\\b", OTHER_ITEM);
+    }
+
+    /** Real items within these sizes; or without a folder, generated ones. */
+    static TemplateWiki.Templates templates(@Nullable Path folder, int atLeast, int below) throws IOException {
+        TemplateWiki.Templates templates = TemplateWiki.Templates.of(
+                folder == null
+                        ? generated(atLeast, (inventor, entity) -> entity).stream()
+                                .map(Pair::before)
+                                .toList()
+                        : items(folder).stream()
+                                .filter(item -> item.turtle().length >= atLeast && item.turtle().length < below)
+                                .toList());
+        if (templates.versions().isEmpty()) {
+            throw new TidemarkException(folder + " has no item of " + atLeast + " to " + below + " bytes");
+        }
+        return templates;
+    }
+
+    /** A wiki has one set of prefixes, so this takes the items that have the commonest. */
+    static List<Revision> items(Path folder) throws IOException {
+        return Collections.max(
+                revisions(folder).stream()
+                        .filter(revision -> revision.entity().kind() == EntityKind.ITEM)
+                        .collect(Collectors.groupingBy(
+                                revision -> Turtle.parse(revision.turtle(), Map.of(), Profile.EXACT)
+                                        .prefixes()))
+                        .values(),
+                Comparator.comparing(List::size));
     }
 
     private static List<Pair> successive(Path folder) throws IOException {

@@ -8,19 +8,15 @@ import io.tidemark.model.mutation.Operation;
 import io.tidemark.model.sequencing.Work;
 import io.tidemark.rdf.Munger;
 import io.tidemark.rdf.Profile;
-import io.tidemark.rdf.Revision;
 import io.tidemark.updater.entity.MutationBuilder;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -40,15 +36,10 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
 import org.openrdf.OpenRDFException;
-import org.openrdf.model.Statement;
-import org.openrdf.rio.RDFParser;
-import org.openrdf.rio.helpers.BasicParserSettings;
-import org.openrdf.rio.helpers.StatementCollector;
-import org.openrdf.rio.turtle.TurtleParser;
 
 /**
- * One edit, from the bytes of two revisions to the bytes of its mutation, beside the reference R: Sesame parsing both
- * revisions into hash sets and taking the two differences. With one thread and the serial collector, time is CPU time.
+ * One edit, from the bytes of two revisions to the bytes of its mutation, beside the {@link Reference}.
+ * With one thread and the serial collector, time is CPU time.
  */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
@@ -133,14 +124,7 @@ public class OneEdit {
     @Benchmark
     public void sesame(Blackhole sink) throws IOException, OpenRDFException {
         for (Edits.Pair pair : pairs) {
-            Set<Statement> before = parse(pair.before());
-            Set<Statement> after = parse(pair.after());
-            sink.consume(before.stream()
-                    .filter(statement -> !after.contains(statement))
-                    .toList());
-            sink.consume(after.stream()
-                    .filter(statement -> !before.contains(statement))
-                    .toList());
+            sink.consume(Reference.diff(pair.before(), pair.after()));
         }
     }
 
@@ -149,14 +133,5 @@ public class OneEdit {
                         pair.uris().conceptUri(),
                         unused -> new MutationBuilder(new Munger(pair.uris(), Profile.EXACT), graphs))
                 .build(Operation.DIFF, pair.before(), pair.after(), WORK);
-    }
-
-    private static Set<Statement> parse(Revision revision) throws IOException, OpenRDFException {
-        Set<Statement> statements = new HashSet<>();
-        RDFParser parser = new TurtleParser();
-        parser.getParserConfig().set(BasicParserSettings.PRESERVE_BNODE_IDS, true);
-        parser.setRDFHandler(new StatementCollector(statements));
-        parser.parse(new ByteArrayInputStream(revision.turtle()), "http://wikibase.example/");
-        return statements;
     }
 }

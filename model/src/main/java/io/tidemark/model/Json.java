@@ -1,8 +1,6 @@
 package io.tidemark.model;
-import java.io.InputStream;
-import java.util.function.Predicate;
-import com.fasterxml.jackson.core.JsonParseException;
 
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -11,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON object from outside. Each accessor either gives a value or says which field is missing or wrong. */
@@ -58,47 +58,58 @@ public final class Json {
     /** Reads an object without the top-level fields whose names start so, which is much quicker if those are large. */
     public static Json readExcept(String prefix, byte @Nullable [] bytes) {
         return read(bytes, json -> {
-try (JsonParser parser = MAPPER.createParser(json)) {
-parser.nextToken();
-return fields(parser, name -> !name.startsWith(prefix));
-}
-});
-}
+            try (JsonParser parser = MAPPER.createParser(json)) {
+                parser.nextToken();
+                return fields(parser, name -> !name.startsWith(prefix));
+            }
+        });
+    }
 
-/** Takes one object of many, with the number of the line that it starts in. */
-public interface Rows {
-void accept(Json row, long line) throws Exception;
-}
+    /** Takes one object of many, with the number of the line that it starts in. */
+    public interface Rows {
+        void accept(Json row, long line) throws Exception;
+    }
 
-/** Reads JSON Lines, and of each object the wanted fields. Throws {@link BadInputException}, naming the row. */
-public static void readLines(InputStream in, Predicate<String> wanted, Rows rows) throws Exception {
-try (JsonParser parser = MAPPER.createParser(in)) {
-while (true) {
-long line = 0;
-ObjectNode row;
-try {
-if (parser.nextToken() == null) { return; }
-line = parser.currentTokenLocation().getLineNr();
-if (!parser.isExpectedStartObjectToken()) { throw new JsonParseException(parser, "each line must be an object"); }
-row = fields(parser, wanted);
-} catch (IOException e) {
-throw new BadInputException("row " + (line > 0 ? line : parser.currentLocation().getLineNr()) + ": not JSON: " + TidemarkException.reason(e), e);
-}
-rows.accept(new Json(row), line);
-}
-}
-}
+    /** Reads JSON Lines, and of each object the wanted fields. Throws {@link BadInputException}, naming the row. */
+    public static void readLines(InputStream in, Predicate<String> wanted, Rows rows) throws Exception {
+        try (JsonParser parser = MAPPER.createParser(in)) {
+            while (true) {
+                long line = 0;
+                ObjectNode row;
+                try {
+                    if (parser.nextToken() == null) {
+                        return;
+                    }
+                    line = parser.currentTokenLocation().getLineNr();
+                    if (!parser.isExpectedStartObjectToken()) {
+                        throw new JsonParseException(parser, "each line must be an object");
+                    }
+                    row = fields(parser, wanted);
+                } catch (IOException e) {
+                    throw new BadInputException(
+                            "row " + (line > 0 ? line : parser.currentLocation().getLineNr()) + ": not JSON: "
+                                    + TidemarkException.reason(e),
+                            e);
+                }
+                rows.accept(new Json(row), line);
+            }
+        }
+    }
 
-private static ObjectNode fields(JsonParser parser, Predicate<String> wanted) throws IOException {
-ObjectNode root = object();
-for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-parser.nextToken();
-if (wanted.test(name)) { root.set(name, FIELD.readTree(parser)); } else { parser.skipChildren(); }
-}
-return root;
-}
+    private static ObjectNode fields(JsonParser parser, Predicate<String> wanted) throws IOException {
+        ObjectNode root = object();
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            parser.nextToken();
+            if (wanted.test(name)) {
+                root.set(name, FIELD.readTree(parser));
+            } else {
+                parser.skipChildren();
+            }
+        }
+        return root;
+    }
 
-private interface TreeReader {
+    private interface TreeReader {
         JsonNode read(byte[] bytes) throws IOException;
     }
 

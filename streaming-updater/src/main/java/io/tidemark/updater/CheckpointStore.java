@@ -1,10 +1,10 @@
 package io.tidemark.updater;
-import java.io.FileNotFoundException;
 
 import io.tidemark.config.CheckpointSettings;
 import io.tidemark.model.TidemarkException;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
@@ -189,13 +189,14 @@ public final class CheckpointStore implements AutoCloseable {
     /** Those with the highest numbers come first. */
     private List<Path> children(Path folder, Pattern name) throws IOException {
         FileStatus[] listed;
-try {
-listed = files.listStatus(folder);
-} catch (FileNotFoundException e) {
-return List.of();
-}
-return Stream.ofNullable(listed).flatMap(Arrays::stream)
-.map(FileStatus::getPath)
+        try {
+            listed = files.listStatus(folder);
+        } catch (FileNotFoundException e) {
+            return List.of();
+        }
+        return Stream.ofNullable(listed)
+                .flatMap(Arrays::stream)
+                .map(FileStatus::getPath)
                 .filter(path -> name.matcher(path.getName()).matches())
                 .sorted(Comparator.comparingInt((Path path) -> path.getName().length())
                         .thenComparing(Path::getName)

@@ -14,15 +14,15 @@ public final class ExportXml {
             Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}|[0-9A-Fa-f]{0,4}(:[0-9A-Fa-f]{0,4}){2,7}");
 
     /** A table, since the processor cannot foretell a chain of comparisons in running text. */
-private static final boolean[] SPECIAL = new boolean[Character.MAX_VALUE + 1];
+    private static final boolean[] SPECIAL = new boolean[Character.MAX_VALUE + 1];
 
-static {
-for (int c = 0; c < SPECIAL.length; c++) {
-SPECIAL[c] = c < ' ' || "&<>\"".indexOf(c) >= 0 || c >= '\uFFFE' || Character.isSurrogate((char) c);
-}
-}
+    static {
+        for (int c = 0; c < SPECIAL.length; c++) {
+            SPECIAL[c] = c < ' ' || "&<>\"".indexOf(c) >= 0 || c >= '\uFFFE' || Character.isSurrogate((char) c);
+        }
+    }
 
-private final StringBuilder xml;
+    private final StringBuilder xml;
 
     private ExportXml(int size) {
         xml = new StringBuilder(size);
@@ -138,8 +138,10 @@ private final StringBuilder xml;
     /** What XML cannot hold becomes U+FFFD, as in MediaWiki. What a parser would turn into other white space is a reference. */
     private ExportXml text(String text, boolean inAttribute) {
         char[] chars = text.toCharArray();
-int plain = 0;
-for (int i = 0; i < chars.length; i++) { char c = chars[i]; if (!SPECIAL[c]) {
+        int plain = 0;
+        for (int i = 0; i < chars.length; i++) {
+            char c = chars[i];
+            if (!SPECIAL[c]) {
                 continue;
             }
             if (Character.isHighSurrogate(c) && i + 1 < chars.length && Character.isLowSurrogate(chars[i + 1])) {

@@ -1,5 +1,4 @@
 package io.tidemark.exporter.job;
-import java.util.Set;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -22,7 +21,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.functions.FlatMapFunction;
@@ -118,12 +117,18 @@ public record PartsJob(
             TableFile file = job.files.get(number);
             int[] writers = job.writers();
             NavigableMap<RowKey, Integer> index = Slice.index(job.plan.slices());
-            file.read(Set.of(), (columns, row) -> ContentTable.stub(columns, file, job.edition.wiki(), job.edition.cutOff())
-.filter(found -> writers[requireNonNull(index.floorEntry(found.key())).getValue()] >= 0)
-.ifPresent(found -> out.collect(piece(found, columns, file.name() + " row " + row).tuple())));
-}
+            file.read(
+                    Set.of(),
+                    (columns, row) -> ContentTable.stub(columns, file, job.edition.wiki(), job.edition.cutOff())
+                            .filter(found -> writers[
+                                            requireNonNull(index.floorEntry(found.key()))
+                                                    .getValue()]
+                                    >= 0)
+                            .ifPresent(found -> out.collect(piece(found, columns, file.name() + " row " + row)
+                                    .tuple())));
+        }
 
-private Piece piece(ContentTable.Stub stub, Json columns, String place) {
+        private Piece piece(ContentTable.Stub stub, Json columns, String place) {
             try {
                 return job.wiki == null
                         ? Piece.of(ContentTable.row(stub.key(), columns), place)

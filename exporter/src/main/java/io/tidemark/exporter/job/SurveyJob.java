@@ -9,7 +9,6 @@ import io.tidemark.exporter.ledger.Edition;
 import io.tidemark.exporter.ledger.Slice;
 import io.tidemark.exporter.source.ContentTable;
 import io.tidemark.exporter.source.TableFile;
-import io.tidemark.model.BadInputException;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -91,13 +90,14 @@ public record SurveyJob(Edition edition, List<TableFile> files, List<Slice> give
             TableFile file = job.files.get(index);
             LongCounter progress = getRuntimeContext().getLongCounter(BatchCluster.PROGRESS);
             file.read(ContentTable.STUB_COLUMNS, (row, number) -> {
-progress.add(1);
-ContentTable.stub(row, file, job.edition.wiki(), job.edition.cutOff()).ifPresent(stub -> out.collect(Tuple2.of(stub.key().sortable(), stub.bytes() + OVERHEAD)));
-});
-}
-}
+                progress.add(1);
+                ContentTable.stub(row, file, job.edition.wiki(), job.edition.cutOff())
+                        .ifPresent(stub -> out.collect(Tuple2.of(stub.key().sortable(), stub.bytes() + OVERHEAD)));
+            });
+        }
+    }
 
-/** The size of a slice follows from the total, so the sorted keys wait in a file until that is known. */
+    /** The size of a slice follows from the total, so the sorted keys wait in a file until that is known. */
     private static final class Cut extends AbstractStreamOperator<Void>
             implements OneInputStreamOperator<Tuple2<String, Long>, Void> {
         private final SurveyJob job;

@@ -1,5 +1,4 @@
 package io.tidemark.exporter.source;
-import java.util.Set;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,12 +10,14 @@ import io.tidemark.model.BadInputException;
 import io.tidemark.model.Json;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Reads the columns of Wikimedia's content tables. */
 public final class ContentTable {
     /** What a {@link Stub} needs. */
-    public static final Set<String> STUB_COLUMNS = Set.of("wiki_id", "page_id", "revision_id", "revision_dt", "revision_size");
+    public static final Set<String> STUB_COLUMNS =
+            Set.of("wiki_id", "page_id", "revision_id", "revision_dt", "revision_size");
 
     private static final String SLOTS = "revision_content_slots";
     private static final Pattern NAME = Pattern.compile("[a-zA-Z][-+./a-zA-Z0-9]*");
@@ -31,7 +32,7 @@ public final class ContentTable {
             Instant time;
             try {
                 String text = row.text("revision_dt");
-time = Json.parseTime(text).orElseGet(() -> SettingsLoader.time(text.replaceFirst(" UTC$", "")));
+                time = Json.parseTime(text).orElseGet(() -> SettingsLoader.time(text.replaceFirst(" UTC$", "")));
             } catch (SettingsException e) {
                 throw new BadInputException("the field revision_dt is no time such as 2024-04-14T12:00:00Z");
             }

@@ -3,7 +3,6 @@ package io.tidemark.exporter.source;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.exporter.content.SiteInfo;
-import io.tidemark.model.BadInputException;
 import io.tidemark.model.Json;
 import io.tidemark.storage.Place;
 import java.util.HashMap;
@@ -20,13 +19,15 @@ public final class SiteTable {
         Map<String, TreeMap<String, Map<Long, Json>>> rows = new HashMap<>();
         for (TableFile file : TableFile.at(place, wiki -> true)) {
             file.read(Set.of(), (row, number) -> {
-if (wikis.contains(row.text("dbname"))) {
-site(List.of(row));
-rows.computeIfAbsent(row.text("dbname"), unused -> new TreeMap<>()).computeIfAbsent(row.optionalText("snapshot").orElse(""), unused -> new TreeMap<>()).put(row.integerOr(0, "namespace"), row);
-}
-});
-}
-Map<String, SiteInfo> sites = new HashMap<>();
+                if (wikis.contains(row.text("dbname"))) {
+                    site(List.of(row));
+                    rows.computeIfAbsent(row.text("dbname"), unused -> new TreeMap<>())
+                            .computeIfAbsent(row.optionalText("snapshot").orElse(""), unused -> new TreeMap<>())
+                            .put(row.integerOr(0, "namespace"), row);
+                }
+            });
+        }
+        Map<String, SiteInfo> sites = new HashMap<>();
         rows.forEach((wiki, snapshots) -> sites.put(
                 wiki,
                 site(List.copyOf(

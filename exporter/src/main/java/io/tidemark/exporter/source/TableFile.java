@@ -1,19 +1,15 @@
 package io.tidemark.exporter.source;
-import io.tidemark.model.Json;
-import java.io.InputStream;
-import java.util.Set;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidemark.exporter.content.Compression;
 import io.tidemark.model.BadInputException;
+import io.tidemark.model.Json;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.storage.Place;
 import io.tidemark.storage.Storage;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.InputStream;
 import java.io.Serializable;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -24,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.duckdb.DuckDBDriver;
@@ -62,29 +59,35 @@ public record TableFile(Place place, Storage.Entry entry) implements Serializabl
     }
 
     /**
- * Rows are numbered from 1, as lines are. A {@link BadInputException} gets the file and the row put before it.
- *
- * @param columns those to read; empty for all
- */
-public void read(Set<String> columns, Json.Rows rows) throws Exception {
-Json.Rows located = (row, number) -> {
-try { rows.accept(row, number); } catch (BadInputException e) { throw new BadInputException("row " + number + ": " + e.getMessage(), e); }
-};
-try (Storage storage = place.open()) {
-if (isParquet()) { readParquet(storage, columns, located); } else {
-try (InputStream in = Compression.open(storage, entry.name(), name())) {
-Json.readLines(in, column -> columns.isEmpty() || columns.contains(column), located);
-}
-}
-} catch (BadInputException e) {
-throw new BadInputException(name() + " " + e.getMessage(), e);
-} catch (IOException | SQLException e) {
-throw new BadInputException("Cannot read " + name() + ": " + TidemarkException.reason(e), e);
-}
-}
+     * Rows are numbered from 1, as lines are. A {@link BadInputException} gets the file and the row put before it.
+     *
+     * @param columns those to read; empty for all
+     */
+    public void read(Set<String> columns, Json.Rows rows) throws Exception {
+        Json.Rows located = (row, number) -> {
+            try {
+                rows.accept(row, number);
+            } catch (BadInputException e) {
+                throw new BadInputException("row " + number + ": " + e.getMessage(), e);
+            }
+        };
+        try (Storage storage = place.open()) {
+            if (isParquet()) {
+                readParquet(storage, columns, located);
+            } else {
+                try (InputStream in = Compression.open(storage, entry.name(), name())) {
+                    Json.readLines(in, column -> columns.isEmpty() || columns.contains(column), located);
+                }
+            }
+        } catch (BadInputException e) {
+            throw new BadInputException(name() + " " + e.getMessage(), e);
+        } catch (IOException | SQLException e) {
+            throw new BadInputException("Cannot read " + name() + ": " + TidemarkException.reason(e), e);
+        }
+    }
 
-private void readParquet(Storage storage, Set<String> columns, Json.Rows rows) throws Exception {
-Properties options = new Properties();
+    private void readParquet(Storage storage, Set<String> columns, Json.Rows rows) throws Exception {
+        Properties options = new Properties();
         options.putAll(Map.of("jdbc_stream_results", "true", "threads", "1", "autoinstall_known_extensions", "false"));
         long number = 0;
         try (Storage.Draft file = storage.local(entry.name());
@@ -95,6 +98,9 @@ Properties options = new Properties();
             query.setString(2, file.path().toString().replaceAll("[*?\\[]", "[$0]"));
             try (ResultSet result = query.executeQuery()) {
                 while (result.next()) {
-                    rows.accept(Json.read(result.getString(1).getBytes(UTF_8)), ++number); } } }
+                    rows.accept(Json.read(result.getString(1).getBytes(UTF_8)), ++number);
+                }
+            }
+        }
     }
 }

@@ -1,0 +1,155 @@
+package io.tidemark.benchmarks;
+
+import io.tidemark.model.Site;
+import io.tidemark.sandbox.Sandbox;
+import io.tidemark.sandbox.Stage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The CPU time of the job's whole process for each event, in units of R, once it is warm. Every edit becomes a diff. */
+final class WholeJob {
+    private static final int KNOWN = 400_000;
+    private static final int USUAL = 10_000;
+    private static final Duration SLOW_WIKI = Duration.ofMillis(100);
+
+    private final TemplateWiki wiki;
+    private final JobProcess job;
+
+    private WholeJob(TemplateWiki wiki, JobProcess job) {
+        this.wiki = wiki;
+        this.job = job;
+    }
+
+    static List<Figure> measure(Path folder, @Nullable Path entities) throws Exception {
+        TemplateWiki.Templates usual = Edits.templates(entities, 20_000, 30_000);
+        TemplateWiki.Templates large = Edits.templates(entities, 150_000, 300_000);
+        TemplateWiki wiki = new TemplateWiki(usual);
+        List<Figure> figures = new ArrayList<>();
+        try (Sandbox sandbox = new Sandbox(folder)) {
+            double alone;
+            try (Stage stage = sandbox.stage("plain", wiki, 1);
+                    JobProcess job = start(stage, folder)) {
+                WholeJob bench = new WholeJob(wiki, job);
+                figures.add(bench.cpu("20 to 30 KB, one edit each, cold", usual, USUAL, 1));
+                bench.backlog(usual, 2 * USUAL, 1);
+                bench.backlog(usual, USUAL, TemplateWiki.EDITS);
+                figures.add(bench.cpu("20 to 30 KB, one edit each", usual, 2 * USUAL, 1)
+                        .atMost(0.37));
+                figures.add(bench.cpu("20 to 30 KB, five edits each", usual, USUAL, TemplateWiki.EDITS)
+                        .atMost(0.15));
+                alone = bench.backlog(usual, USUAL, 1).seconds();
+                figures.add(bench.cpu("150 to 300 KB, one edit each", large, USUAL / 5, 1)
+                        .atMost(0.37));
+                figures.add(bench.cpu("150 to 300 KB, five edits each", large, USUAL / 5, TemplateWiki.EDITS)
+                        .atMost(0.15));
+                figures.add(
+                        bench.cpu("under 6 KB, one edit each", Edits.templates(entities, 3_000, 6_000), 2 * USUAL, 1));
+                figures.add(bench.cpu("one hot entity of 150 to 300 KB", large, 1, 2 * USUAL));
+                figures.addAll(bench.requests(stage, usual));
+                figures.add(Figure.of("Job: peak memory", Launcher.megabytes(job.process, "VmHWM"), "MB", "")
+                        .atMost(1024.0));
+            }
+            try (Stage stage = sandbox.stage("parallel", wiki, 1, "updater.parallelism=2");
+                    JobProcess job = start(stage, folder)) {
+                WholeJob bench = new WholeJob(wiki, job);
+                bench.backlog(usual, 4 * USUAL, 1);
+                figures.add(Figure.of(
+                        "Job: speed-up from parallelism 1 to 2",
+                        alone / bench.backlog(usual, USUAL, 1).seconds(),
+                        "times",
+                        "the wiki and the broker share the cores"));
+            }
+            try (Stage stage = sandbox.stage("split", wiki, 1, "rdf.subgraphs=" + rules(folder, wiki.site()));
+                    JobProcess job = start(stage, folder)) {
+                WholeJob bench = new WholeJob(wiki, job);
+                bench.backlog(usual, 4 * USUAL, 1);
+                figures.add(bench.cpu("20 to 30 KB, one edit each, three graphs", usual, USUAL, 1));
+            }
+            TemplateWiki.Templates huge = Edits.templates(null, 5_000_000, 6_000_000);
+            TemplateWiki invented = new TemplateWiki(huge);
+            try (Stage stage = sandbox.stage("huge", invented, 1);
+                    JobProcess job = start(stage, folder)) {
+                WholeJob bench = new WholeJob(invented, job);
+                bench.backlog(huge, 150, 1);
+                figures.add(bench.cpu("5 MB, generated, one edit each", huge, 100, 1));
+                figures.add(
+                        Figure.of("Job: peak memory with those", Launcher.megabytes(job.process, "VmHWM"), "MB", ""));
+            }
+        }
+        return figures;
+    }
+
+    /** A job that knows all entities at revision 1, and has none in its cache. */
+    private static JobProcess start(Stage stage, Path folder) throws IOException, InterruptedException {
+        Path settings = folder.resolve("tidemark.yaml");
+        stage.writeSettings(settings);
+        Path list = Files.write(
+                folder.resolve("revisions.csv"),
+                IntStream.range(0, KNOWN)
+                        .mapToObj(index -> TemplateWiki.item(index) + ",1")
+                        .toList());
+        Launcher.run("bootstrap", "-c", settings, "--revisions", list);
+        return new JobProcess(stage, settings);
+    }
+
+    private static Path rules(Path folder, Site site) throws IOException {
+        return Files.writeString(folder.resolve("subgraphs.yaml"), """
+                prefixes: {wd: "%s", wdt: "%s"}
+                subgraphs:
+                  - {name: full, stream: mutation, default: pass}
+                  - {name: main, stream: mutation-main, subgraph_uri: "urn:graph:main", default: pass, stubs_source: true, rules: ["block ?entity wdt:P31 wd:Q13442814"]}
+                  - {name: articles, stream: mutation-articles, subgraph_uri: "urn:graph:articles", default: block, stubs_source: true, rules: ["pass ?entity wdt:P31 wd:Q13442814"]}
+                """.formatted(
+                        site.conceptUri(), site.conceptUri().replace("/entity/", "/prop/direct/")));
+    }
+
+    private JobProcess.Cost backlog(TemplateWiki.Templates kind, int count, int editsEach) throws InterruptedException {
+        return job.edit(wiki, TemplateWiki.bursts(wiki.take(kind, count), editsEach), Duration.ZERO);
+    }
+
+    private Figure cpu(String what, TemplateWiki.Templates kind, int count, int editsEach) throws Exception {
+        JobProcess.Cost cost = backlog(kind, count, editsEach);
+        double reference = Reference.millis(kind);
+        return Figure.of(
+                "Job CPU: " + what,
+                cost.cpuMillisEach() / reference,
+                "R",
+                "%.2f ms against R = %.2f ms; %,.0f events a second"
+                        .formatted(cost.cpuMillisEach(), reference, cost.events() / cost.seconds()));
+    }
+
+    private List<Figure> requests(Stage stage, TemplateWiki.Templates kind) throws InterruptedException {
+        JobProcess.Cost live =
+                job.edit(wiki, TemplateWiki.bursts(wiki.take(kind, 100), TemplateWiki.EDITS), Duration.ofMillis(20));
+        stage.wiki().intercept((request, normal) -> {
+            Thread.sleep(SLOW_WIKI.toMillis());
+            return normal.get();
+        });
+        JobProcess.Cost slow = backlog(kind, 1_000, TemplateWiki.EDITS);
+        return List.of(
+                Figure.of(
+                                "Job: wiki requests per edit, live",
+                                live.requests() / (double) live.events(),
+                                "",
+                                "five edits each")
+                        .atMost(1.5),
+                Figure.of(
+                                "Job: wiki requests per edit, in a backlog",
+                                slow.requests() / (double) slow.events(),
+                                "",
+                                "five edits each")
+                        .atMost(0.6),
+                Figure.of(
+                                "Job: that backlog, the wiki answering in 100 ms",
+                                slow.events() / slow.seconds(),
+                                "a s",
+                                "10 connections")
+                        .atLeast(200));
+    }
+}
