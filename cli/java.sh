@@ -15,9 +15,12 @@ run_java() {
   job_jar=$3
   shift 3
   case ${3:-} in
-    follow | bootstrap | export) sized=${options%/*}/$3.options ;;
+    bootstrap | export) sized=${options%/*}/batch.options ;;
+    follow | update) sized=${options%/*}/$3.options ;;
+    '' | -h | --help | --version | munge | diff | settings | completion | flink-config | doctor | dead-letters) sized=${options%/*}/brief.options ;;
     *) sized=/dev/null ;;
   esac
+  case ${JAVA_OPTS:-} in *-XX:+Use*GC*) sized=/dev/null ;; esac
   export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
   # JAVA_OPTS is split into words on purpose.
   exec "$java" "@$options" "@$sized" ${JAVA_OPTS:-} -Dtidemark.jvm-options="$options" -Dtidemark.job-jar="$job_jar" -cp "$@"

@@ -2,8 +2,10 @@ package io.tidemark.benchmarks;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -17,6 +19,7 @@ public final class Benchmarks implements Callable<Integer> {
     private enum Suite {
         EDIT,
         JOB,
+        VARIANTS,
         LATENCY,
         FOLD,
         REPAIRS,
@@ -60,41 +63,42 @@ public final class Benchmarks implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        boolean missed = false;
         // This builds the command, if need be.
         Launcher.run("--version");
+        List<Figure> all = new ArrayList<>();
         for (Suite suite : suites) {
             Path folder = Files.createTempDirectory("tidemark-benchmark");
             try {
-                for (Figure figure : run(suite, folder)) {
+                run(suite, folder, figure -> {
                     System.out.println(figure);
-                    missed |= figure.missed();
-                }
+                    all.add(figure);
+                });
             } finally {
                 PathUtils.deleteDirectory(folder);
             }
         }
-        return missed ? 1 : 0;
+        return all.stream().anyMatch(Figure::missed) ? 1 : 0;
     }
 
-    private List<Figure> run(Suite suite, Path folder) throws Exception {
-        return switch (suite) {
-            case EDIT -> OneEdit.measure(entities);
-            case LATENCY -> Latency.measure(folder);
-            case FOLD -> Folding.measure(folder);
-            case REPAIRS -> RepairFlood.measure(folder);
-            case RECONCILES -> Reconciles.measure(folder, store);
-            case DIFFS -> Diffs.measure(folder, store);
-            case BOOTSTRAP -> Bootstrapping.measure(folder, entities);
-            case FOLLOW -> Follow.measure(folder);
-            case EXPORT -> Exporting.ofTables(folder);
-            case MEDIAWIKI -> Exporting.ofMediaWiki(folder);
-            case JOB -> WholeJob.measure(folder, entities);
-            case COMMANDS -> Commands.measure(folder);
-            case SCALE -> Scale.measure(folder);
-            case SOAK -> Soak.measure(folder);
-            case SERVE -> Serving.measure(folder);
-            case BACKLOG -> BacklogRecovery.measure(folder, store);
-        };
+    private void run(Suite suite, Path folder, Consumer<Figure> figures) throws Exception {
+        switch (suite) {
+            case EDIT -> OneEdit.measure(entities).forEach(figures);
+            case LATENCY -> Latency.measure(folder).forEach(figures);
+            case FOLD -> Folding.measure(folder).forEach(figures);
+            case REPAIRS -> RepairFlood.measure(folder).forEach(figures);
+            case RECONCILES -> Reconciles.measure(folder, store).forEach(figures);
+            case DIFFS -> Diffs.measure(folder, store).forEach(figures);
+            case BOOTSTRAP -> Bootstrapping.measure(folder, entities).forEach(figures);
+            case FOLLOW -> Follow.measure(folder).forEach(figures);
+            case EXPORT -> Exporting.ofTables(folder).forEach(figures);
+            case MEDIAWIKI -> Exporting.ofMediaWiki(folder).forEach(figures);
+            case JOB -> WholeJob.measure(folder, entities, figures);
+            case COMMANDS -> Commands.measure(folder).forEach(figures);
+            case SCALE -> Scale.measure(folder, figures);
+            case SOAK -> Soak.measure(folder).forEach(figures);
+            case SERVE -> Serving.measure(folder).forEach(figures);
+            case BACKLOG -> BacklogRecovery.measure(folder, store).forEach(figures);
+            case VARIANTS -> WholeJob.measureVariants(folder, entities, figures);
+        }
     }
 }

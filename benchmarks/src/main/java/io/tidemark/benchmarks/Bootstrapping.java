@@ -113,8 +113,7 @@ public final class Bootstrapping {
 
     private static Run run(String who, Path dump, long plainBytes) throws IOException, InterruptedException {
         long start = System.nanoTime();
-        Json usage =
-                Child.run(Bootstrapping.class, List.of(Child.options("bootstrap"), "-Xmx256m"), who, dump.toString());
+        Json usage = Child.run(Bootstrapping.class, List.of(Child.options("batch"), "-Xmx256m"), who, dump.toString());
         return new Run(
                 plainBytes,
                 usage.count("cpu_millis") / 1e3,

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.DoubleAccumulator;
 import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
 
@@ -51,10 +52,14 @@ final class Follow {
             EntityReader reader =
                     new EntityReader(store, new WikiUris(wiki.site().conceptUri()));
             long start = System.nanoTime();
+            DoubleAccumulator own = new DoubleAccumulator(Math::max, 0);
             Awaitility.await()
                     .atMost(Duration.ofMinutes(20))
                     .pollInterval(Duration.ofSeconds(3))
-                    .until(() -> reader.versions(wiki.entities()).size() == ENTITIES);
+                    .until(() -> {
+                        own.accumulate(Launcher.megabytes(follow.process(), "RssAnon"));
+                        return reader.versions(wiki.entities()).size() == ENTITIES;
+                    });
             double filling = (System.nanoTime() - start) / 1e9;
 
             Map<WikiEvent, Long> awaited = new HashMap<>();
@@ -65,6 +70,7 @@ final class Follow {
                     EntityId entity = new EntityId(EntityKind.ITEM, 1 + random.nextInt(ENTITIES));
                     awaited.put(wiki.save(inventor.edited(wiki.content(entity).orElseThrow())), System.nanoTime());
                     due += BETWEEN_EDITS.toNanos();
+                    own.accumulate(Launcher.megabytes(follow.process(), "RssAnon"));
                     largest = latencies.size() % 25 == 0 ? Math.max(largest, diskUse(home)) : largest;
                 }
                 Map<EntityId, Long> versions = reader.versions(
@@ -75,7 +81,7 @@ final class Follow {
                                 && latencies.add((System.nanoTime() - edit.getValue()) / 1e9));
             }
             Collections.sort(latencies);
-            Process process = follow.process();
+
             return List.of(
                     Figure.of("follow: filling an empty store with 5,000 entities", filling, "s", "of 8 KB each"),
                     Figure.of(
@@ -85,13 +91,11 @@ final class Follow {
                                     "median %.2f s, of %d".formatted(latencies.get(EDITS / 2), EDITS))
                             .atMost(3.0),
                     Figure.of(
-                                    "follow: peak resident memory",
-                                    Launcher.megabytes(process, "VmHWM"),
+                                    "follow: peak memory of its own",
+                                    own.get(),
                                     "MB",
-                                    "at the end %.0f MB of its own, and %.0f MB of mapped files"
-                                            .formatted(
-                                                    Launcher.megabytes(process, "RssAnon"),
-                                                    Launcher.megabytes(process, "RssFile")))
+                                    "%.0f MB with the mapped files, which the system can drop"
+                                            .formatted(Launcher.megabytes(follow.process(), "VmHWM")))
                             .atMost(1024.0),
                     Figure.of(
                             "follow: its folder at its largest",

@@ -13,7 +13,6 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.io.IOUtils;
 import org.awaitility.Awaitility;
@@ -37,12 +36,12 @@ final class JobProcess implements AutoCloseable {
     private final LogReader reader;
 
     /** Returns once it has caught up. */
-    JobProcess(Stage stage, Path settings, String... overrides) throws IOException {
+    JobProcess(Stage stage, Path settings) throws IOException {
         this.stage = stage;
         this.reader = new LogReader(stage.installation().kafka());
         long start = System.nanoTime();
         ProcessBuilder command = Launcher.command("update", "-c", settings, "--set=updater.ui-port=" + rest.getPort());
-        Arrays.stream(overrides).map("--set="::concat).forEach(command.command()::add);
+
         process = command.redirectErrorStream(true)
                 .redirectOutput(settings.resolveSibling("update.log").toFile())
                 .start();

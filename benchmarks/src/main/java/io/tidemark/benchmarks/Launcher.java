@@ -30,7 +30,7 @@ final class Launcher {
     static ProcessBuilder command(Object... arguments) {
         return new ProcessBuilder(Stream.concat(Stream.of(PATH), Arrays.stream(arguments))
                 .map(Object::toString)
-                .toList());
+                .toArray(String[]::new));
     }
 
     static Run run(Object... arguments) throws IOException, InterruptedException {

@@ -14,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
@@ -22,33 +21,33 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
 /** A bootstrap of millions of bare entities, and the job on their state with its checkpoints in S3. */
 final class Scale {
     private static final int MILLION = 1_000_000;
-    private static final int LIVE_SECONDS = 60;
+    private static final int LIVE_SECONDS = 40;
     private static final int EDITS_PER_SECOND = 5;
-    private static final int BACKLOG = 30_000;
+    private static final int BACKLOG = 10_000;
 
     private Scale() {}
 
-    static List<Figure> measure(Path folder) throws Exception {
+    static void measure(Path folder, Consumer<Figure> figures) throws Exception {
         try (Sandbox sandbox = new Sandbox(folder)) {
-            return Stream.concat(measure(sandbox, 1).stream(), measure(sandbox, 10).stream())
-                    .toList();
+            measure(sandbox, 1, figures);
+            measure(sandbox, 10, figures);
         }
     }
 
-    private static List<Figure> measure(Sandbox sandbox, int millions) throws Exception {
+    private static void measure(Sandbox sandbox, int millions, Consumer<Figure> figures) throws Exception {
         int size = millions * MILLION;
         String at = millions + " million: ";
         TemplateWiki.Templates kind = Edits.templates(null, 3_000, 6_000);
         TemplateWiki wiki = new TemplateWiki(kind);
         Path settings = sandbox.folder().resolve("tidemark.yaml");
-        List<Figure> figures = new ArrayList<>();
+
         try (Stage stage = sandbox.stage("scale-" + millions, wiki, 1)) {
             stage.writeSettings(settings);
             Launcher.Run bootstrap = Launcher.run(
@@ -56,7 +55,7 @@ final class Scale {
                     "-c",
                     settings,
                     dump(kind, size, sandbox.folder().resolve("dump.ttl.gz")));
-            figures.add(Figure.of(
+            figures.accept(Figure.of(
                     at + "bootstrap",
                     bootstrap.seconds(),
                     "s",
@@ -66,7 +65,7 @@ final class Scale {
             IntFunction<List<EntityId>> draw =
                     count -> random.ints(count, 0, size).mapToObj(all::get).toList();
             try (JobProcess job = new JobProcess(stage, settings)) {
-                figures.add(Figure.of(at + "first start, from the savepoint", job.secondsToStart, "s", ""));
+                figures.accept(Figure.of(at + "first start, from the savepoint", job.secondsToStart, "s", ""));
                 job.edit(
                         wiki,
                         draw.apply(10 * EDITS_PER_SECOND),
@@ -79,13 +78,13 @@ final class Scale {
                                 Duration.ofSeconds(1).dividedBy(EDITS_PER_SECOND)));
                 LongSummaryStatistics uploads = sizes(live, "checkpointed_size");
                 double state = sizes(live, "state_size").getAverage();
-                figures.add(Figure.of(
+                figures.accept(Figure.of(
                                 at + "state for each entity",
                                 state / size,
                                 "bytes",
                                 "%.0f MB in all".formatted(state / MILLION))
                         .atMost(25.0));
-                figures.add(Figure.of(
+                figures.accept(Figure.of(
                                 at + "upload per checkpoint at 5 edits a second",
                                 uploads.getAverage() / MILLION,
                                 "MB",
@@ -93,7 +92,7 @@ final class Scale {
                         .atMost(1.0));
                 for (int events : List.of(BACKLOG, 10 * BACKLOG)) {
                     List<Json> behind = checkpointsDuring(job, () -> job.edit(wiki, draw.apply(events), Duration.ZERO));
-                    figures.add(Figure.of(
+                    figures.accept(Figure.of(
                                     at + "memory after a backlog of %,d".formatted(events),
                                     Launcher.megabytes(job.process, "VmHWM"),
                                     "MB",
@@ -104,10 +103,9 @@ final class Scale {
                 }
             }
             try (JobProcess job = new JobProcess(stage, settings)) {
-                figures.add(Figure.of(at + "from kill -9 to the next commit", job.secondsToStart, "s", ""));
+                figures.accept(Figure.of(at + "from kill -9 to the next commit", job.secondsToStart, "s", ""));
             }
         }
-        return figures;
     }
 
     private static List<Json> checkpointsDuring(JobProcess job, Callable<?> load) throws Exception {

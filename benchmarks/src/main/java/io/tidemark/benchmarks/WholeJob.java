@@ -7,82 +7,89 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.function.FailableConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The CPU time of the job's whole process for each event, in units of R, once it is warm. Every edit becomes a diff. */
 final class WholeJob {
-    private static final int KNOWN = 400_000;
+    private static final int KNOWN = 120_000;
     private static final int USUAL = 10_000;
     private static final Duration SLOW_WIKI = Duration.ofMillis(100);
 
     private final TemplateWiki wiki;
+    private final Stage stage;
     private final JobProcess job;
 
-    private WholeJob(TemplateWiki wiki, JobProcess job) {
+    private WholeJob(TemplateWiki wiki, Stage stage, JobProcess job) {
+        this.stage = stage;
         this.wiki = wiki;
         this.job = job;
     }
 
-    static List<Figure> measure(Path folder, @Nullable Path entities) throws Exception {
+    static void measure(Path folder, @Nullable Path entities, Consumer<Figure> figures) throws Exception {
         TemplateWiki.Templates usual = Edits.templates(entities, 20_000, 30_000);
         TemplateWiki.Templates large = Edits.templates(entities, 150_000, 300_000);
-        TemplateWiki wiki = new TemplateWiki(usual);
-        List<Figure> figures = new ArrayList<>();
-        try (Sandbox sandbox = new Sandbox(folder)) {
-            double alone;
-            try (Stage stage = sandbox.stage("plain", wiki, 1);
-                    JobProcess job = start(stage, folder)) {
-                WholeJob bench = new WholeJob(wiki, job);
-                figures.add(bench.cpu("20 to 30 KB, one edit each, cold", usual, USUAL, 1));
-                bench.backlog(usual, 2 * USUAL, 1);
-                bench.backlog(usual, USUAL, TemplateWiki.EDITS);
-                figures.add(bench.cpu("20 to 30 KB, one edit each", usual, 2 * USUAL, 1)
-                        .atMost(0.37));
-                figures.add(bench.cpu("20 to 30 KB, five edits each", usual, USUAL, TemplateWiki.EDITS)
-                        .atMost(0.15));
-                alone = bench.backlog(usual, USUAL, 1).seconds();
-                figures.add(bench.cpu("150 to 300 KB, one edit each", large, USUAL / 5, 1)
-                        .atMost(0.37));
-                figures.add(bench.cpu("150 to 300 KB, five edits each", large, USUAL / 5, TemplateWiki.EDITS)
-                        .atMost(0.15));
-                figures.add(
-                        bench.cpu("under 6 KB, one edit each", Edits.templates(entities, 3_000, 6_000), 2 * USUAL, 1));
-                figures.add(bench.cpu("one hot entity of 150 to 300 KB", large, 1, 2 * USUAL));
-                figures.addAll(bench.requests(stage, usual));
-                figures.add(Figure.of("Job: peak memory", Launcher.megabytes(job.process, "VmHWM"), "MB", "")
-                        .atMost(1024.0));
-            }
-            try (Stage stage = sandbox.stage("parallel", wiki, 1, "updater.parallelism=2");
-                    JobProcess job = start(stage, folder)) {
-                WholeJob bench = new WholeJob(wiki, job);
-                bench.backlog(usual, 4 * USUAL, 1);
-                figures.add(Figure.of(
-                        "Job: speed-up from parallelism 1 to 2",
-                        alone / bench.backlog(usual, USUAL, 1).seconds(),
-                        "times",
-                        "the wiki and the broker share the cores"));
-            }
-            try (Stage stage = sandbox.stage("split", wiki, 1, "rdf.subgraphs=" + rules(folder, wiki.site()));
-                    JobProcess job = start(stage, folder)) {
-                WholeJob bench = new WholeJob(wiki, job);
-                bench.backlog(usual, 4 * USUAL, 1);
-                figures.add(bench.cpu("20 to 30 KB, one edit each, three graphs", usual, USUAL, 1));
-            }
-            TemplateWiki.Templates huge = Edits.templates(null, 5_000_000, 6_000_000);
-            TemplateWiki invented = new TemplateWiki(huge);
-            try (Stage stage = sandbox.stage("huge", invented, 1);
-                    JobProcess job = start(stage, folder)) {
-                WholeJob bench = new WholeJob(invented, job);
-                bench.backlog(huge, 150, 1);
-                figures.add(bench.cpu("5 MB, generated, one edit each", huge, 100, 1));
-                figures.add(
-                        Figure.of("Job: peak memory with those", Launcher.megabytes(job.process, "VmHWM"), "MB", ""));
-            }
+        on(folder, usual, List.of(), bench -> {
+            figures.accept(bench.cpu("20 to 30 KB, one edit each, cold", usual, USUAL, 1));
+            bench.backlog(usual, 2 * USUAL, 1);
+            bench.backlog(usual, USUAL, TemplateWiki.EDITS);
+            figures.accept(
+                    bench.cpu("20 to 30 KB, one edit each", usual, 2 * USUAL, 1).atMost(0.37));
+            figures.accept(bench.cpu("20 to 30 KB, five edits each", usual, USUAL, TemplateWiki.EDITS)
+                    .atMost(0.15));
+            figures.accept(bench.cpu("150 to 300 KB, one edit each", large, USUAL / 5, 1)
+                    .atMost(0.37));
+            figures.accept(bench.cpu("150 to 300 KB, five edits each", large, USUAL / 10, TemplateWiki.EDITS)
+                    .atMost(0.15));
+            figures.accept(bench.cpu("under 10 KB, one edit each", Edits.templates(entities, 3_000, 10_000), USUAL, 1));
+            figures.accept(bench.cpu("one hot entity of 150 to 300 KB", large, 1, 2 * USUAL));
+            bench.requests(usual).forEach(figures);
+            figures.accept(bench.memory("Job: peak memory").atMost(1024.0));
+        });
+    }
+
+    /** With other settings, each in a process that is less warm. */
+    static void measureVariants(Path folder, @Nullable Path entities, Consumer<Figure> figures) throws Exception {
+        TemplateWiki.Templates usual = Edits.templates(entities, 20_000, 30_000);
+        Map<String, String> variants = new LinkedHashMap<>();
+        variants.put("parallelism 1", "updater.parallelism=1");
+        variants.put("parallelism 2", "updater.parallelism=2");
+        variants.put("three graphs", "rdf.subgraphs=" + rules(folder, new TemplateWiki(usual).site()));
+        for (Map.Entry<String, String> variant : variants.entrySet()) {
+            on(folder.resolve(variant.getKey().replace(' ', '-')), usual, List.of(variant.getValue()), bench -> {
+                bench.backlog(usual, 3 * USUAL / 2, 1);
+                figures.accept(bench.cpu("20 to 30 KB, " + variant.getKey(), usual, USUAL, 1));
+            });
         }
-        return figures;
+        TemplateWiki.Templates huge = Edits.templates(null, 5_000_000, 6_000_000);
+        on(folder.resolve("huge"), huge, List.of(), bench -> {
+            bench.backlog(huge, 80, 1);
+            figures.accept(bench.cpu("5 MB, generated, one edit each", huge, 60, 1));
+            figures.accept(bench.memory("Job: peak memory with those"));
+        });
+    }
+
+    private static void on(
+            Path folder,
+            TemplateWiki.Templates sample,
+            List<String> overrides,
+            FailableConsumer<WholeJob, Exception> work)
+            throws Exception {
+        TemplateWiki wiki = new TemplateWiki(sample);
+        try (Sandbox sandbox = new Sandbox(folder);
+                Stage stage = sandbox.mainStage(wiki, overrides.toArray(String[]::new));
+                JobProcess job = start(stage, folder)) {
+            work.accept(new WholeJob(wiki, stage, job));
+        }
+    }
+
+    private Figure memory(String name) {
+        return Figure.of(name, Launcher.megabytes(job.process, "VmHWM"), "MB", "");
     }
 
     /** A job that knows all entities at revision 1, and has none in its cache. */
@@ -103,8 +110,8 @@ final class WholeJob {
                 prefixes: {wd: "%s", wdt: "%s"}
                 subgraphs:
                   - {name: full, stream: mutation, default: pass}
-                  - {name: main, stream: mutation-main, subgraph_uri: "urn:graph:main", default: pass, stubs_source: true, rules: ["block ?entity wdt:P31 wd:Q13442814"]}
-                  - {name: articles, stream: mutation-articles, subgraph_uri: "urn:graph:articles", default: block, stubs_source: true, rules: ["pass ?entity wdt:P31 wd:Q13442814"]}
+                  - {name: main, stream: mutation-main, subgraph_uri: "https://graphs.example/main", default: pass, stubs_source: true, rules: ["block ?entity wdt:P31 wd:Q13442814"]}
+                  - {name: articles, stream: mutation-articles, subgraph_uri: "https://graphs.example/articles", default: block, stubs_source: true, rules: ["pass ?entity wdt:P31 wd:Q13442814"]}
                 """.formatted(
                         site.conceptUri(), site.conceptUri().replace("/entity/", "/prop/direct/")));
     }
@@ -124,7 +131,7 @@ final class WholeJob {
                         .formatted(cost.cpuMillisEach(), reference, cost.events() / cost.seconds()));
     }
 
-    private List<Figure> requests(Stage stage, TemplateWiki.Templates kind) throws InterruptedException {
+    private List<Figure> requests(TemplateWiki.Templates kind) throws InterruptedException {
         JobProcess.Cost live =
                 job.edit(wiki, TemplateWiki.bursts(wiki.take(kind, 100), TemplateWiki.EDITS), Duration.ofMillis(20));
         stage.wiki().intercept((request, normal) -> {

@@ -25,16 +25,20 @@ public record Chunk(Mutation share, long sequence, long length, Origin origin, S
     /** A chunk holds at most this much Turtle, unless a single triple is longer. */
     public static final int MAX_CHARACTERS = 128_000;
 
+    /** A mutation has at most so many. */
+    public static final int MAX_CHUNKS = 1_000;
+
     public static final String SCHEMA = "/mediawiki/wikibase/entity/rdf_change/2.0.0";
     private static final String TURTLE = "text/turtle";
 
     /**
      * Splits a mutation between its pieces of Turtle.
      *
-     * @throws BadInputException if one piece alone is more than Kafka takes
+     * @throws BadInputException if one piece alone is more than Kafka takes, or there are too many
      */
     public static List<Message> write(Mutation mutation, Deployment deployment, Instant now) {
         List<Map<Part, StringBuilder>> shares = split(mutation);
+        checkLength(shares.size());
         List<Message> messages = new ArrayList<>(shares.size());
         for (Map<Part, StringBuilder> share : shares) {
             ObjectNode event = deployment
@@ -109,6 +113,7 @@ public record Chunk(Mutation share, long sequence, long length, Origin origin, S
                 turtle.put(part, List.of(event.text(part.field(), "data")));
             }
         }
+        checkLength(event.count("sequence_length"));
         Operation operation = event.choice(Operation.class, "operation");
         Instant time = event.instant("dt");
         Mutation share = new Mutation(
@@ -126,5 +131,11 @@ public record Chunk(Mutation share, long sequence, long length, Origin origin, S
                 event.count("sequence_length"),
                 origin,
                 event.optionalText("meta", "emitter_id").orElse("")));
+    }
+
+    private static void checkLength(long chunks) {
+        if (chunks > MAX_CHUNKS) {
+            throw new BadInputException("the mutation has " + chunks + " chunks, and the limit is " + MAX_CHUNKS);
+        }
     }
 }

@@ -10,6 +10,7 @@ import io.tidemark.model.Json;
 import io.tidemark.sandbox.service.Ports;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLDecoder;
@@ -24,7 +25,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPOutputStream;
+import java.util.zip.Deflater;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorOutputStream;
+import org.apache.commons.compress.compressors.gzip.GzipParameters;
 
 /** Serves {@link WikiContent} on loopback as {@code api.php} and {@code Special:EntityData} do. */
 public final class WikiServer implements AutoCloseable {
@@ -95,11 +98,14 @@ public final class WikiServer implements AutoCloseable {
             Reply reply = interceptor.handle(exchange, () -> route(exchange.getRequestURI()));
             reply.headers().forEach(exchange.getResponseHeaders()::set);
             byte[] body = reply.body();
-            if (String.valueOf(exchange.getRequestHeaders().getFirst("Accept-Encoding"))
-                    .contains("gzip")) {
+            if (!reply.headers().containsKey("Content-Encoding")
+                    && String.valueOf(exchange.getRequestHeaders().getFirst("Accept-Encoding"))
+                            .contains("gzip")) {
                 exchange.getResponseHeaders().set("Content-Encoding", "gzip");
                 ByteArrayOutputStream packed = new ByteArrayOutputStream();
-                try (GZIPOutputStream gzip = new GZIPOutputStream(packed)) {
+                GzipParameters quickest = new GzipParameters();
+                quickest.setCompressionLevel(Deflater.BEST_SPEED);
+                try (OutputStream gzip = new GzipCompressorOutputStream(packed, quickest)) {
                     gzip.write(body);
                 }
                 body = packed.toByteArray();

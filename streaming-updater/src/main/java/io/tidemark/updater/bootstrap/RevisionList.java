@@ -3,9 +3,12 @@ package io.tidemark.updater.bootstrap;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
 import java.io.BufferedReader;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.util.function.LongConsumer;
+import java.util.function.ObjLongConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.ByteOrderMark;
@@ -19,21 +22,21 @@ final class RevisionList {
     private static final Pattern EMPTY = Pattern.compile("[\\s\\h,;|\"\\x1A]*|\\s*#.*");
     private static final Pattern MENTIONS_AN_ENTITY = Pattern.compile("(?i)\\b[QPLM]\\d+\\b|@prefix");
     private static final int LONGEST_HEADER = 20;
+    private static final int LONGEST_LINE = 10_000;
     private static final int QUOTED = 80;
 
     private RevisionList() {}
 
-    static void read(InputFile file, LongConsumer progress, java.util.function.ObjLongConsumer<EntityId> rows) {
-        long number = 0;
+    static void read(InputFile file, LongConsumer progress, ObjLongConsumer<EntityId> rows) {
+        long number = 1;
         try (BOMInputStream bytes = BOMInputStream.builder()
                         .setInputStream(file.open(progress))
                         .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                         .get();
-                BufferedReader lines = new BufferedReader(
-                        new InputStreamReader(bytes, bytes.hasBOM() ? bytes.getBOMCharsetName() : "UTF-8"))) {
+                BufferedReader lines = new BufferedReader(new InputStreamReader(
+                        new ShortLines(bytes), bytes.hasBOM() ? bytes.getBOMCharsetName() : "UTF-8"))) {
             boolean inHeader = true;
-            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                number++;
+            for (String line = lines.readLine(); line != null; number++, line = lines.readLine()) {
                 Matcher row = ROW.matcher(line);
                 if (row.matches()) {
                     inHeader = false;
@@ -48,6 +51,28 @@ final class RevisionList {
             }
         } catch (IOException | BadInputException e) {
             throw file.unusable("line " + number + ": ", e);
+        }
+    }
+
+    /** Ends a line that would fill the heap. */
+    private static final class ShortLines extends FilterInputStream {
+        private int length;
+
+        ShortLines(InputStream in) {
+            super(in);
+        }
+
+        @Override
+        public int read(byte[] into, int from, int count) throws IOException {
+            int read = in.read(into, from, count);
+            for (int i = from; i < from + read; i++) {
+                length = into[i] == '\n' || into[i] == '\r' ? 0 : length + 1;
+            }
+            if (length > LONGEST_LINE) {
+                throw new BadInputException(
+                        "a line of over " + LONGEST_LINE + " bytes is not an entity and its revision");
+            }
+            return read;
         }
     }
 }

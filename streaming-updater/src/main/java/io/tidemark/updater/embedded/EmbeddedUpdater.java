@@ -24,6 +24,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
@@ -121,7 +123,11 @@ public final class EmbeddedUpdater implements AutoCloseable {
     }
 
     private static Configuration clusterOptions(Settings settings) {
-        Configuration flink = FlinkOptions.ofJob(settings);
+        int slots = settings.updater().parallelism();
+        MemorySize network = MemorySize.ofMebiBytes(8L + 2L * slots);
+        Configuration flink = FlinkOptions.ofJob(settings)
+                .set(TaskManagerOptions.NETWORK_MEMORY_MIN, network)
+                .set(TaskManagerOptions.NETWORK_MEMORY_MAX, network);
         if (settings.metrics().updaterPort() != null) {
             flink.setString(
                     "metrics.reporter.prometheus.factory.class",
