@@ -54,6 +54,10 @@
       <artifactId>flink-clients</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.roaringbitmap</groupId>
+      <artifactId>RoaringBitmap</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

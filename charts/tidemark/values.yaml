@@ -100,6 +100,7 @@ exports:
   wikis: []
   codec: bzip2
   recombine: false
+  parallelism: 4
   # Each starts on its day of the month, which is also its cut-off, at the hour in UTC.
   hour: 6
   runs:

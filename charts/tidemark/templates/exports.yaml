@@ -1,7 +1,7 @@
 {{- with $exports := .Values.exports }}
 {{- if .out }}
 {{- if or (and .wikis (not (and .tables .sites))) (and .sites (not .wikis)) }}{{ fail "exports: wikis, sites and tables go together" }}{{ end }}
-{{- $args := list "export" "--out" .out "--codec" .codec }}
+{{- $args := list "export" "--out" .out "--codec" .codec "--set" (printf "export.parallelism=%v" .parallelism) }}
 {{- range .tables }}{{ $args = concat $args (list "--table" .) }}{{ end }}
 {{- if .wikis }}{{ $args = concat $args (list "--sites" .sites "--dblist" "/etc/tidemark/exports.dblist") }}{{ end }}
 {{- if .recombine }}{{ $args = append $args "--recombine" }}{{ end }}

@@ -129,7 +129,8 @@ final class ExportCommand implements Callable<Integer> {
                                 outcome.size(),
                                 outcome.revisions(),
                                 outcome.parts(),
-                                outcome.lostText() == 0 ? "" : "; lost text: " + outcome.lostText(),
+                                (outcome.lostText() == 0 ? "" : "; lost text: " + outcome.lostText())
+                                        + (outcome.gone() == 0 ? "" : "; gone since planning: " + outcome.gone()),
                                 outcome.folder(),
                                 outcome.detail().isEmpty() ? "" : "; " + outcome.detail());
         return Table.of(

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -53,14 +54,26 @@ public final class SettingsLoader {
         return (Settings) loader.build("", Settings.class);
     }
 
-    /** A file and overrides as assignments, with their references unexpanded. */
+    /** A file and overrides as assignments, with their references unexpanded, and a reference in place of each secret. */
     public static List<String> assignments(@Nullable Path file, List<String> overrides) {
         return Stream.concat(
                         Stream.ofNullable(file)
                                 .flatMap(given -> SettingsFile.read(given).stream())
                                 .map(entry -> entry.key() + "=" + entry.text()),
                         overrides.stream())
+                .map(SettingsLoader::withoutSecret)
                 .toList();
+    }
+
+    private static String withoutSecret(String assignment) {
+        String key = canonical(assignment.substring(0, assignment.indexOf('=')));
+        Declaration declaration = Declaration.all().get(key);
+        boolean isSecret = declaration == null
+                ? key.matches("(?i).*(password|jaas|secret).*")
+                : declaration.type() == Secret.class;
+        return isSecret && !assignment.matches("[^=]*=\\s*(\\$\\{[^}]*})?\\s*")
+                ? key + "=${env:TIDEMARK_" + key.replaceAll("\\W", "_").toUpperCase(Locale.ROOT) + "}"
+                : assignment;
     }
 
     /** A setting's key as it is declared. The names within a map stay as they are. */

@@ -55,7 +55,7 @@ public record UpdaterSettings(
         Duration maxRestartDelay,
 
         @Setting(
-                "The folder for RocksDB's working files and Flink's other temporary ones, in `update` and `bootstrap`. Unless set, the system's.")
+                "The folder for RocksDB's working files and Flink's other temporary ones, in `update`, `bootstrap` and `export`. Unless set, the system's.")
         @Nullable
         String scratchDir)
         implements Serializable {

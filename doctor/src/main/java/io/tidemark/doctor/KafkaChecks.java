@@ -128,9 +128,7 @@ record KafkaChecks(Settings settings) {
         Deployment deployment =
                 new Deployment(settings.name(), "", settings.topics().prefix());
         try (LogReader reader = new LogReader(new Kafka(settings.kafka()))) {
-            return reader.exists(deployment.topic(Channel.PROGRESS))
-                    ? new ProgressLog(reader, deployment).latest()
-                    : Optional.empty();
+            return new ProgressLog(reader, deployment).latestIfAny();
         }
     }
 

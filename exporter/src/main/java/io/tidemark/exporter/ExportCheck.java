@@ -1,7 +1,5 @@
 package io.tidemark.exporter;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.tidemark.exporter.content.Compression;
 import io.tidemark.exporter.content.ExportXmlReader;
 import io.tidemark.exporter.content.Row;
@@ -14,9 +12,7 @@ import io.tidemark.exporter.ledger.Provenance;
 import io.tidemark.model.TidemarkException;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
@@ -37,12 +33,7 @@ public final class ExportCheck {
         List<String> problems = new ArrayList<>(
                 catalogue.finished() ? List.of() : List.of("it is not finished: " + Ledger.SUMS + " is missing"));
         catalogue.missing().forEach(file -> problems.add(file + " is missing or out of date"));
-        for (Map.Entry<String, String> text : catalogue.texts().entrySet()) {
-            if (!Arrays.equals(
-                    ledger.read(text.getKey()).orElse(null), text.getValue().getBytes(UTF_8))) {
-                problems.add(text.getKey() + " does not tell of the files that are there");
-            }
-        }
+        catalogue.outdated(ledger).forEach(file -> problems.add(file + " does not tell of the files that are there"));
         LongConsumer progress =
                 workshop.progress(edition, "verifying", catalogue.files().size());
         AtomicLong checked = new AtomicLong();

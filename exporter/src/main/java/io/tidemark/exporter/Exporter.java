@@ -62,6 +62,7 @@ public final class Exporter {
         if (plan == null) {
             String listed = Json.time(Instant.now());
             if (places.isEmpty()) {
+                wiki(site);
                 listRevisions();
             }
             List<TableFile> files = files(places);
@@ -73,6 +74,12 @@ public final class Exporter {
             plan = ledger.adopt(
                     new ExportPlan(ExportPlan.VERSION, site, places, listed, digest(files), recombine, slices));
             Catalogue.write(ledger, plan, false);
+        }
+        if (Instant.parse(plan.listed()).isBefore(edition.cutOff())
+                && Instant.now().isAfter(edition.cutOff())) {
+            throw new TidemarkException(
+                    edition.folder() + " was planned before its cut-off, and lacks the revisions since " + plan.listed()
+                            + ". Redo it with tidemark export rerun --date " + edition.date() + ".");
         }
         if (!plan.tables().equals(places)) {
             throw new TidemarkException(edition.folder() + " was planned from "
@@ -158,6 +165,15 @@ public final class Exporter {
             recombine();
         }
         return finish();
+    }
+
+    /** Throws if what the plan was made from cannot be read any more. */
+    void checkSource(ExportPlan plan) throws IOException {
+        if (plan.tables().isEmpty()) {
+            wiki(plan.site());
+        } else if (files(plan.tables()).isEmpty()) {
+            throw new TidemarkException(plan.tables() + " has no file of " + edition.wiki() + ".");
+        }
     }
 
     public Catalogue catalogue() throws IOException {

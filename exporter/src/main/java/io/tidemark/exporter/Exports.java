@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The way in for a command: finds the wikis and their site info, and exports them. */
@@ -33,7 +34,7 @@ public final class Exports {
             throw new SettingsException(
                     "an rdf export needs the live wiki, since a content table has no RDF; leave out --table");
         }
-        Map<String, SiteInfo> sites;
+        Map<String, Supplier<SiteInfo>> sites;
         if (siteTable != null && !order.tables().isEmpty()) {
             sites = SiteTable.read(workshop.place(siteTable), Set.copyOf(wikis));
         } else if (wikis.size() > 1 || workshop.settings().wiki().url() == null) {
@@ -41,7 +42,7 @@ public final class Exports {
         } else {
             try (LiveWiki wiki = new LiveWiki(workshop.settings().wiki())) {
                 SiteInfo site = wiki.site();
-                sites = Map.of(wikis.isEmpty() ? site.id() : wikis.get(0), site);
+                sites = Map.of(wikis.isEmpty() ? site.id() : wikis.get(0), () -> site);
             }
         }
         if (wikis.isEmpty() && sites.isEmpty()) {

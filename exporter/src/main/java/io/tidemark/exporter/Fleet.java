@@ -10,8 +10,11 @@ import io.tidemark.exporter.ledger.Catalogue;
 import io.tidemark.exporter.ledger.Edition;
 import io.tidemark.exporter.ledger.ExportPlan;
 import io.tidemark.exporter.ledger.Provenance;
+import io.tidemark.model.TextFiles;
 import io.tidemark.model.TidemarkException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -25,9 +28,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -58,7 +60,8 @@ public final class Fleet {
             long parts,
             long revisions,
             long fetched,
-            long lostText) {}
+            long lostText,
+            long gone) {}
 
     /** Whether all that was asked for is done. */
     public enum State {
@@ -91,11 +94,8 @@ public final class Fleet {
 
     /** The names in a dblist: one a line, with {@code #} for comments. */
     public static List<String> dblist(Path file) throws IOException {
-        try (BOMInputStream in = BOMInputStream.builder()
-                .setPath(file)
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get()) {
-            List<String> names = new String(in.readAllBytes(), in.hasBOM() ? in.getBOMCharsetName() : "UTF-8")
+        try (InputStream in = Files.newInputStream(file)) {
+            List<String> names = TextFiles.lines(in)
                     .lines()
                     .map(line -> line.replaceFirst("#.*", "")
                             .replaceAll("^[\\s\\h]+|[\\s\\h\\x1A]+$", "")
@@ -116,7 +116,7 @@ public final class Fleet {
     }
 
     /** Kinds go one after another, so that a current export can take its text from the history. */
-    public void run(List<String> wikis, Map<String, SiteInfo> sites) throws InterruptedException {
+    public void run(List<String> wikis, Map<String, Supplier<SiteInfo>> sites) throws InterruptedException {
         for (Edition.Kind kind : order.kinds().stream().distinct().sorted().toList()) {
             List<Edition> ready = new ArrayList<>();
             for (String wiki : wikis) {
@@ -131,7 +131,7 @@ public final class Fleet {
         }
     }
 
-    private void export(List<Edition> editions, Map<String, SiteInfo> sites, boolean alone)
+    private void export(List<Edition> editions, Map<String, Supplier<SiteInfo>> sites, boolean alone)
             throws InterruptedException {
         Map<Edition, ExportPlan> plans = new ConcurrentHashMap<>();
         int planning = alone ? settings.budget() : Math.min(settings.budget(), settings.regularParallelism());
@@ -145,7 +145,8 @@ public final class Fleet {
                             edition,
                             order.only() == null || order.only() == Exporter.Step.PLAN
                                     ? exporter.plan(
-                                            requireNonNull(sites.get(edition.wiki())),
+                                            requireNonNull(sites.get(edition.wiki()))
+                                                    .get(),
                                             order.tables(),
                                             order.recombine() && edition.kind() != Edition.Kind.RDF,
                                             parallelism)
@@ -249,6 +250,7 @@ public final class Fleet {
                 total.applyAsLong(part -> 1),
                 total.applyAsLong(part -> part.written().revisions()),
                 total.applyAsLong(Provenance::fetched),
-                total.applyAsLong(part -> part.lostText().size())));
+                total.applyAsLong(part -> part.lostText().size()),
+                total.applyAsLong(part -> part.gone().revisions())));
     }
 }

@@ -7,6 +7,7 @@ import io.tidemark.exporter.ledger.Ledger;
 import io.tidemark.model.TidemarkException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -71,9 +72,7 @@ public final class Rerun {
             if (partsOf(edition).stream().anyMatch(file -> paths.contains(edition.path(file)))) {
                 ExportPlan plan = ledger.plan().orElseThrow();
                 affected.put(edition, plan);
-                if (plan.tables().isEmpty()) {
-                    workshop.settings().wiki().server();
-                }
+                new Exporter(workshop, edition).checkSource(plan);
                 if (!workshop.storage()
                         .list(edition.path(edition.combinedFile()))
                         .isEmpty()) {
@@ -81,8 +80,11 @@ public final class Rerun {
                 }
             }
         }
-        // All is withdrawn first, so that a crash leaves nothing that passes for finished.
-        for (Map.Entry<Edition, ExportPlan> each : affected.entrySet()) {
+        // All is withdrawn first, and the later before the earlier, so that a crash leaves nothing outdated as
+        // finished.
+        List<Map.Entry<Edition, ExportPlan>> newestFirst = new ArrayList<>(affected.entrySet());
+        Collections.reverse(newestFirst);
+        for (Map.Entry<Edition, ExportPlan> each : newestFirst) {
             Edition edition = each.getKey();
             Ledger ledger = new Ledger(workshop.storage(), edition);
             if (whole.contains(edition)) {

@@ -49,6 +49,7 @@ public final class Follower implements AutoCloseable {
     private static final List<String> DEFAULTS = List.of(
             "input.source=recent-changes",
             "wiki.max-connections=4",
+            "wiki.max-response-size=16MB",
             "updater.cache-size=32MB",
             "updater.outbox-size=4MB",
             "sparql.batch-size=2MB");

@@ -65,6 +65,11 @@ final class Sweeper {
             }
 
             @Override
+            public boolean repairs() {
+                return true;
+            }
+
+            @Override
             public boolean isUnattended() {
                 return true;
             }

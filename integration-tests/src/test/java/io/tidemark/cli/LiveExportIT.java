@@ -28,7 +28,7 @@ class LiveExportIT extends Exporting {
     @BeforeEach
     void startWiki() throws Exception {
         Program.assumeInstalled("php");
-        wiki = new MediaWiki(folder.resolve("wiki"), "");
+        wiki = new MediaWiki(folder.resolve("wiki"), "$wgLanguageCode = 'de';");
         wiki.load(new InventedHistory("awiki", 130, 600, 0.5, 1));
     }
 
@@ -58,6 +58,9 @@ class LiveExportIT extends Exporting {
         wiki.run("", "edit.php", "--user=Admin", "--summary=Blanked", "Article 3");
         wiki.run("{\"a\": 1}", "edit.php", "--user=Admin", "MediaWiki:Data.json");
         wiki.run("Article 4\n", "deleteBatch.php", "--u=Admin");
+        wiki.run("INSERT INTO user_properties VALUES (1, 'gender', 'female');", "sql.php");
+        wiki.run("Hers", "edit.php", "--user=Admin", "User:Admin");
+        wiki.run("#REDIRECT [[User:Admin]]", "edit.php", "--user=Admin", "Her page");
         hide(5, 1);
         hide(6, 2);
         hide(7, 4);
@@ -78,7 +81,7 @@ class LiveExportIT extends Exporting {
                                     .toList());
         }
         Edition history = edition(Edition.Kind.HISTORY, cutOff);
-        try (MediaWiki copy = new MediaWiki(folder.resolve("copy"), "")) {
+        try (MediaWiki copy = new MediaWiki(folder.resolve("copy"), "$wgLanguageCode = 'de';")) {
             copy.run(new String(content(history, history.combinedFile()), UTF_8), "importDump.php", "--no-updates");
             assertThat(texts(Download.rows(new ByteArrayInputStream(dump(copy, "--full")))))
                     .containsAll(texts(rows(history)));
@@ -126,6 +129,25 @@ class LiveExportIT extends Exporting {
                 .anyMatch(path -> path.startsWith(later.folder()))
                 .hasSizeLessThan(5);
         assertThat(export("verify", "--wiki=my_wiki").status()).isZero();
+    }
+
+    @Test
+    void whatIsDeletedAfterPlanningIsGoneAndWhatHasMovedFailsItsPart() throws Exception {
+        Object[] asAdministrator = {
+            "--date",
+            cutOff,
+            "--json",
+            "--set=wiki.username=" + MediaWiki.USER,
+            "--set=wiki.password=" + MediaWiki.PASSWORD
+        };
+        export("--date", cutOff, "--step=plan", "--json").json();
+        wiki.run("Article 4\n", "deleteBatch.php", "--u=Admin");
+        wiki.run("UPDATE revision SET rev_page = 3 WHERE rev_id = 2;", "sql.php");
+        assertThat(export(asAdministrator).out()).contains("1 of ", "revision 2 has moved to another page");
+
+        wiki.run("UPDATE revision SET rev_page = 2 WHERE rev_id = 2;", "sql.php");
+        Json outcome = export(asAdministrator).json();
+        assertThat(outcome.count("gone")).isPositive().isEqualTo(131 - outcome.count("revisions"));
     }
 
     /** The bits are text, comment, user, and from administrators too. */

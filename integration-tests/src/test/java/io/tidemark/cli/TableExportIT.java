@@ -188,6 +188,8 @@ class TableExportIT extends Exporting {
         Files.writeString(
                 extra, Files.readAllLines(table.resolve("awiki-0.jsonl")).get(0));
         assertFails(fromTable(), "is also in", "extra.jsonl row 1", "awiki-0.jsonl row 1");
+        Files.writeString(extra, Files.readString(extra).replace("\"page_id\":", "\"page_id\":77"));
+        assertFails(fromTable(), "is in the table twice, with another page or time");
     }
 
     @Test
@@ -204,6 +206,11 @@ class TableExportIT extends Exporting {
         assertThat(dataFiles().stream().filter(Predicate.not(before::contains)).map(Storage.Entry::name))
                 .containsExactlyInAnyOrder(EDITION.path(part), EDITION.path(EDITION.combinedFile()));
         assertThat(export("verify", "--wiki=awiki").status()).isZero();
+
+        Path away = Files.move(table, folder.resolve("away"));
+        export("rerun", "--wiki=awiki", "--date", DATE).assertFailed(1, "no such file");
+        assertHolds(EDITION, HISTORY);
+        Files.move(away, table);
 
         InventedHistory longer = new InventedHistory("awiki", 450, 1_000, 0, 3);
         longer.writeTable(table, 3);

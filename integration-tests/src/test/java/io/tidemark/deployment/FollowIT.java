@@ -191,6 +191,7 @@ class FollowIT {
             }
             assertThat(Files.readString(folder.resolve("private.log"))
                             + Files.readString(folder.resolve("private/tidemark.yaml")))
+                    .contains("namespaces.item", "${env:TIDEMARK_WIKI_PASSWORD}")
                     .doesNotContain(MediaWiki.PASSWORD);
         }
     }

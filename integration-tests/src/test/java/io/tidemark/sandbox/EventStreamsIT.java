@@ -14,6 +14,7 @@ import io.tidemark.model.EntityId;
 import io.tidemark.model.Json;
 import io.tidemark.sandbox.service.Ports;
 import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.updater.embedded.EmbeddedUpdater;
 import io.tidemark.updater.input.RecordParser;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -100,6 +101,27 @@ class EventStreamsIT extends OnStage {
         assertThat(stage.events(Channel.DEAD_LETTER))
                 .singleElement()
                 .matches(letter -> letter.text("message").contains(RecordParser.GAP));
+    }
+
+    @Test
+    void anEndlessMessageEndsItsConnection() throws Exception {
+        AtomicInteger cut = new AtomicInteger();
+        server.createContext("/endless", exchange -> {
+            exchange.sendResponseHeaders(200, 0);
+            try (OutputStream out = exchange.getResponseBody()) {
+                out.write("data: ".getBytes(UTF_8));
+                for (byte[] letters = "x".repeat(10_000).getBytes(UTF_8); ; ) {
+                    out.write(letters);
+                }
+            } finally {
+                cut.incrementAndGet();
+            }
+        });
+        try (EmbeddedUpdater updater = EmbeddedUpdater.start(stage.settings(
+                settings()[0], settings()[1].replace("/stream", "/endless"), "wiki.max-response-size=1MB"))) {
+            updater.superviseUntil(() -> cut.get() > 2);
+            assertThat(updater.health().restarts()).isZero();
+        }
     }
 
     @Test

@@ -74,9 +74,18 @@ class LimitsIT extends OnStage {
         Path table = Files.write(folder.resolve("table.jsonl.gz"), bomb("{\"wiki_id\": \""));
 
         assertThat(run("munge", "Q1", "/dev/zero").output()).contains("larger than wiki.max-response-size");
+        assertThat(run(
+                                "munge",
+                                "Q1",
+                                Files.writeString(
+                                                folder.resolve("dense.ttl"),
+                                                "@prefix a: <http://a.example/> .\na:a a:a " + "a:a,".repeat(10_000_000)
+                                                        + "a:a .")
+                                        .toString())
+                        .output())
+                .contains("triples, which no entity has");
         assertThat(run("bootstrap", dump.toString()).output()).contains("is no entity of at most");
-        assertThat(run("bootstrap", "--revisions", dump.toString()).output())
-                .contains("line 1", "is not an entity and its revision");
+        assertThat(run("bootstrap", "--revisions", dump.toString()).output()).contains("line 1", "so this is no list");
         assertThat(run("export", "--out=" + folder, "--table=" + table).output())
                 .contains("table.jsonl.gz row 1", "exceeds the maximum allowed");
     }

@@ -30,11 +30,13 @@ final class StoreProxy implements AutoCloseable {
     }
 
     private final HttpServer server = HttpServer.create(new InetSocketAddress(Ports.ADDRESS, 0), 0);
+    private final String updates;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     StoreProxy(Stage stage, Rule rule) throws IOException {
+        updates = stage.sparql().updateUrl().getPath().replace("/wiki/", "");
         server.createContext("/", exchange -> {
             try (exchange) {
                 WikiServer.Reply reply = rule.handle(
@@ -73,7 +75,7 @@ final class StoreProxy implements AutoCloseable {
     String[] settings(String... more) {
         String url = "http://" + Ports.LOOPBACK + ":" + server.getAddress().getPort() + "/wiki/";
         return Stream.concat(
-                        Stream.of("sparql.query-url=" + url + "query", "sparql.update-url=" + url + "update"),
+                        Stream.of("sparql.query-url=" + url + "query", "sparql.update-url=" + url + updates),
                         Arrays.stream(more))
                 .toArray(String[]::new);
     }

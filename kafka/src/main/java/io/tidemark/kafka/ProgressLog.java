@@ -43,4 +43,9 @@ public final class ProgressLog {
         readThrough = end;
         return Optional.ofNullable(latest);
     }
+
+    /** The same for a reader that may run before the topic has been created. */
+    public Optional<Progress> latestIfAny() {
+        return reader.exists(partition.topic()) ? latest() : Optional.empty();
+    }
 }

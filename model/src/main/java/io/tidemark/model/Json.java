@@ -1,8 +1,10 @@
 package io.tidemark.model;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -24,8 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A JSON object from outside. Each accessor either gives a value or says which field is missing or wrong. */
 public final class Json {
-    private static final ObjectMapper MAPPER =
-            new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    private static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxTokenCount(2_000_000)
+                            .build())
+                    .build())
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
     private static final ObjectReader FIELD = MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
     private static final long MAX_INTEGER = (1L << 53) - 1;
     private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
@@ -72,7 +78,7 @@ public final class Json {
 
     /** Reads JSON Lines, and of each object the wanted fields. Throws {@link BadInputException}, naming the row. */
     public static void readLines(InputStream in, Predicate<String> wanted, Rows rows) throws Exception {
-        try (JsonParser parser = MAPPER.createParser(in)) {
+        try (JsonParser parser = new JsonFactory().createParser(in)) {
             while (true) {
                 long line = 0;
                 ObjectNode row;
@@ -149,10 +155,6 @@ public final class Json {
     public boolean has(String... path) {
         JsonNode node = at(path);
         return !node.isMissingNode() && !node.isNull();
-    }
-
-    public boolean isNegative(String... path) {
-        return at(path).asLong() < 0;
     }
 
     public boolean isTrue(String... path) {

@@ -111,8 +111,9 @@ final class PlainScan {
     }
 
     private void add(int[] triple) {
+        Turtle.checkCount(count);
         if (count * TRIPLE == terms.length) {
-            terms = Arrays.copyOf(terms, terms.length * 2);
+            terms = Arrays.copyOf(terms, Math.min(terms.length * 2, Turtle.MAX_TRIPLES * TRIPLE));
         }
         System.arraycopy(triple, 0, terms, count++ * TRIPLE, TRIPLE);
     }

@@ -33,6 +33,8 @@ public record Turtle(List<Triple> triples, Map<String, String> prefixes) {
         JenaSystem.init();
     }
 
+    static final int MAX_TRIPLES = 1_000_000;
+
     private static final ErrorHandler ERRORS = ErrorHandlerFactory.errorHandlerIgnoreWarnings(null);
     private static final IRIxResolver NO_RESOLVING =
             IRIxResolver.create().noBase().resolve(false).allowRelative(true).build();
@@ -75,6 +77,12 @@ public record Turtle(List<Triple> triples, Map<String, String> prefixes) {
         return new Turtle(collector.triples, Map.copyOf(prefixes.getMapping()));
     }
 
+    static void checkCount(int triplesSoFar) {
+        if (triplesSoFar >= MAX_TRIPLES) {
+            throw new BadInputException("it has over " + MAX_TRIPLES + " triples, which no entity has");
+        }
+    }
+
     static String decode(byte[] bytes) {
         try {
             String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
@@ -96,6 +104,7 @@ public record Turtle(List<Triple> triples, Map<String, String> prefixes) {
 
         @Override
         public void triple(org.apache.jena.graph.Triple triple) {
+            checkCount(triples.size());
             if (!triple.getSubject().equals(subjectNode)) {
                 subjectNode = triple.getSubject();
                 subject = Terms.of(subjectNode, profile);

@@ -3,9 +3,12 @@ package io.tidemark.rdf;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The IRIs that a wiki derives from its concept URI. All methods take and give {@link Terms}. */
 public final class WikiUris {
+    private static final Pattern CLAIM = Pattern.compile(".*/prop/P\\d+>");
+
     private static final String ENTITY = "/entity/";
 
     private final String conceptUri;
@@ -48,6 +51,11 @@ public final class WikiUris {
 
     String skolem(String blankNode) {
         return Terms.iri(base.substring(1) + "/.well-known/genid/" + blankNode.substring("_:".length()));
+    }
+
+    /** Whether a predicate links to statements, on any wiki. */
+    public static boolean isClaim(String predicate) {
+        return CLAIM.matcher(predicate).matches();
     }
 
     public boolean isStatement(String term) {

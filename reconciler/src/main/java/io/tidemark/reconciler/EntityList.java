@@ -2,10 +2,10 @@ package io.tidemark.reconciler;
 
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
+import io.tidemark.model.TextFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,8 +15,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 
 /**
  * Entity ids as people paste and export them: in any letter case, as URLs, several on a line, or as a table's column.
@@ -40,12 +38,7 @@ public record EntityList(Set<EntityId> entities, List<String> header) {
      * @param source what to call the input in an error
      */
     public static EntityList read(InputStream bytes, String source) throws IOException {
-        BOMInputStream unmarked = BOMInputStream.builder()
-                .setInputStream(bytes)
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get();
-        BufferedReader lines = new BufferedReader(
-                new InputStreamReader(unmarked, unmarked.hasBOM() ? unmarked.getBOMCharsetName() : "UTF-8"));
+        BufferedReader lines = TextFiles.lines(bytes);
         EntityList list = new EntityList(new LinkedHashSet<>(), new ArrayList<>());
         int column = -1;
         int number = 0;

@@ -173,8 +173,8 @@ public final class Reconciler implements AutoCloseable {
                 .toList();
 
         Map<Job, Lookup> readings = new LinkedHashMap<>();
-        for (int from = 0; from < ready.size(); from += WikiClient.BATCH) {
-            read(ready.subList(from, Math.min(ready.size(), from + WikiClient.BATCH)), readings);
+        for (List<Job> batch : WikiClient.batches(ready)) {
+            read(batch, readings);
         }
         readings.entrySet()
                 .removeIf(reading -> !rules.isClaimable(

@@ -2,6 +2,7 @@ package io.tidemark.storage;
 
 import io.tidemark.config.CheckpointSettings;
 import io.tidemark.config.Secret;
+import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.stream.Stream;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -11,6 +12,7 @@ import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** The AWS SDK's client, with the same settings as Flink's. */
 public final class S3Clients {
@@ -36,8 +38,10 @@ public final class S3Clients {
                 .httpClientBuilder(Apache5HttpClient.builder()
                         .socketTimeout(s3.socketTimeout())
                         .connectionTimeout(s3.connectTimeout()))
-                .overrideConfiguration(
-                        options -> options.retryStrategy(retries -> retries.maxAttempts(s3.retries() + 1)));
+                .overrideConfiguration(options -> options.retryStrategy(retries -> retries.maxAttempts(s3.retries() + 1)
+                        // Two conditional writes of one key have overlapped.
+                        .retryOnException(failure -> failure instanceof S3Exception refusal
+                                && refusal.statusCode() == HttpURLConnection.HTTP_CONFLICT)));
         if (!keys.isEmpty()) {
             client.credentialsProvider(StaticCredentialsProvider.create(
                     AwsBasicCredentials.create(keys.get(0).reveal(), keys.get(1).reveal())));

@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Asks one wiki for entities, without blocking. Every future fails only with a {@link WikiException}. */
@@ -44,6 +45,12 @@ public final class WikiClient implements AutoCloseable {
         this.site = site;
         this.transport = new Transport(settings, connections);
         this.api = new ActionApi(transport, settings);
+    }
+
+    public static <T> List<List<T>> batches(List<T> all) {
+        return IntStream.iterate(0, from -> from < all.size(), from -> from + BATCH)
+                .mapToObj(from -> all.subList(from, Math.min(all.size(), from + BATCH)))
+                .toList();
     }
 
     /** Caches in front of a wiki serve this address only with its parameters in this order. */

@@ -41,10 +41,10 @@ interface Filler extends AutoCloseable {
         private final Prefetch prefetch;
         private final LiveRows rows;
 
-        Live(WikiSettings settings, Prefetch prefetch) {
+        Live(WikiSettings settings, Prefetch prefetch, boolean onlyLast) {
             this.wiki = new LiveWiki(settings);
             this.prefetch = prefetch;
-            this.rows = new LiveRows(wiki, prefetch);
+            this.rows = new LiveRows(wiki, prefetch, onlyLast);
         }
 
         @Override

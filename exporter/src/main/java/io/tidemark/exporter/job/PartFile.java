@@ -85,9 +85,9 @@ final class PartFile implements Closeable {
     }
 
     void publish(String inputs, long fetched, List<String> prefetched) throws IOException {
-        if (isEmpty() && (continuesPage || leavesPageOpen) && slice.count().revisions() > 0) {
+        if (isEmpty() && (continuesPage || leavesPageOpen)) {
             throw new BadInputException(
-                    "its page has been deleted since planning; plan again with tidemark export rerun --from and --to");
+                    "its revisions have gone since planning; plan again with tidemark export rerun --date");
         }
         startBody();
         String pageEnd = page > 0 && isXml ? ExportXml.PAGE_END : "";

@@ -84,7 +84,10 @@ final class PartsWriter extends AbstractStreamOperator<Void>
                                 Collections.min(List.of(
                                         job.edition().cutOff(),
                                         Instant.parse(job.plan().listed()))))
-                        : new Filler.Live(wiki, new Prefetch(storage, job.earlier()));
+                        : new Filler.Live(
+                                wiki,
+                                new Prefetch(storage, job.earlier()),
+                                job.edition().kind() == Edition.Kind.CURRENT);
     }
 
     @Override

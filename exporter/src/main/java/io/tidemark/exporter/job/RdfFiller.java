@@ -7,6 +7,7 @@ import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Json;
 import io.tidemark.model.Site;
+import io.tidemark.wiki.Page;
 import io.tidemark.wiki.Patience;
 import io.tidemark.wiki.Sites;
 import io.tidemark.wiki.WikiClient;
@@ -80,17 +81,25 @@ final class RdfFiller implements Filler {
 
     /** A redirect whose target is deleted is a 404, although its page exists. */
     private Optional<String> redirect(EntityId entity, long revision) {
-        return Patience.await(() -> wiki.peek(entity))
-                .filter(page -> page.redirect() && page.revision() == revision)
-                .flatMap(page -> Patience.await(() -> wiki.redirectTarget(entity))
-                        .map(target -> """
+        Page page = Patience.await(() -> wiki.peek(entity))
+                .filter(latest -> latest.revision() == revision)
+                .orElse(null);
+        if (page == null) {
+            return Optional.empty();
+        }
+        if (!page.redirect()) {
+            throw new BadInputException(
+                    wiki.turtleUrl(entity, revision) + " is not found, although the wiki lists that revision");
+        }
+        return Patience.await(() -> wiki.redirectTarget(entity))
+                .map(target -> """
                         data:%2$s a schema:Dataset ;
                         \tschema:about <%1$s%2$s> ;
                         \tschema:version "%3$s"^^xsd:integer ;
                         \tschema:dateModified "%4$s"^^xsd:dateTime .
 
                         <%1$s%2$s> owl:sameAs <%1$s%5$s> .
-                        """.formatted(conceptUri, entity, revision, page.modified(), target)));
+                        """.formatted(conceptUri, entity, revision, page.modified(), target));
     }
 
     @Override

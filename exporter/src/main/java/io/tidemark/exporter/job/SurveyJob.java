@@ -9,6 +9,7 @@ import io.tidemark.exporter.ledger.Edition;
 import io.tidemark.exporter.ledger.Slice;
 import io.tidemark.exporter.source.ContentTable;
 import io.tidemark.exporter.source.TableFile;
+import io.tidemark.model.BadInputException;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -36,6 +37,7 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
  * The job that reads a table without its text, and cuts it into slices; or counts again the revisions of slices that are
@@ -104,6 +106,7 @@ public record SurveyJob(Edition edition, List<TableFile> files, List<Slice> give
         private transient Path spool;
         private transient DataOutputStream out;
         private transient Slicer.@Nullable Weighed held;
+        private final Roaring64NavigableMap ids = new Roaring64NavigableMap();
         private long revisions;
         private long work;
 
@@ -126,6 +129,12 @@ public record SurveyJob(Edition edition, List<TableFile> files, List<Slice> give
         @Override
         public void processElement(StreamRecord<Tuple2<String, Long>> element) throws IOException {
             RowKey key = RowKey.of(element.getValue().f0);
+            // Twins with one key meet again in their part, where their rows are known.
+            if (ids.contains(key.revision()) && (held == null || !held.key().equals(key))) {
+                throw new BadInputException("revision " + key.revision()
+                        + " is in the table twice, with another page or time; remove the stale row");
+            }
+            ids.addLong(key.revision());
             if (held != null
                     && (job.edition.kind() == Edition.Kind.HISTORY
                             ? !held.key().equals(key)

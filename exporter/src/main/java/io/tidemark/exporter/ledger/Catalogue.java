@@ -1,6 +1,7 @@
 package io.tidemark.exporter.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,6 +9,7 @@ import io.tidemark.model.Json;
 import io.tidemark.model.TidemarkException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +21,7 @@ import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * The three files that tell of an export: {@code status.json}, {@code index.html} and, last and only when all is there,
- * {@code SHA256SUMS}. All come from one look at the folder, and are written again if that has changed meanwhile.
+ * {@code SHA256SUMS}. All come from one look at the folder, and are written again if another run has finished the export or overwritten its last word.
  */
 public record Catalogue(Edition edition, ExportPlan plan, SortedMap<String, Provenance> files, boolean finished) {
     public static final String STATUS = "status.json";
@@ -27,25 +29,38 @@ public record Catalogue(Edition edition, ExportPlan plan, SortedMap<String, Prov
 
     /** With {@code finish} it declares the export whole, which it must be. Else it says so only if that has been done. */
     public static Catalogue write(Ledger ledger, ExportPlan plan, boolean finish) throws IOException {
-        Catalogue written = null;
-        while (true) {
-            Catalogue now = new Catalogue(ledger.edition(), plan, ledger.files(), finish || ledger.isFinished());
-            if (now.finished && !now.missing().isEmpty()) {
-                if (finish && written == null) {
+        for (boolean first = true; ; first = false) {
+            // Asked before the listing, so that another run's finish is never held against an older list.
+            boolean finished = finish || ledger.isFinished();
+            Catalogue now = new Catalogue(ledger.edition(), plan, ledger.files(), finished);
+            if (finished && !now.missing().isEmpty()) {
+                if (finish && first) {
                     throw new TidemarkException(now.missing().size() + " files are not written yet, such as "
                             + now.missing().get(0) + ". Run the earlier steps first.");
                 }
                 ledger.storage().delete(ledger.edition().path(Ledger.SUMS));
                 now = new Catalogue(now.edition, plan, now.files, false);
             }
-            if (now.equals(written)) {
+            List<String> outdated = now.outdated(ledger);
+            if (outdated.isEmpty() || (!now.finished && !first && !ledger.isFinished())) {
                 return now;
             }
-            for (Map.Entry<String, String> file : now.texts().entrySet()) {
-                ledger.write(file.getKey(), file.getValue().getBytes(UTF_8), true);
+            for (String file : outdated) {
+                ledger.write(file, requireNonNull(now.texts().get(file)).getBytes(UTF_8), true);
             }
-            written = now;
         }
+    }
+
+    /** Those of the three that are stored with another content, or not at all. */
+    public List<String> outdated(Ledger ledger) throws IOException {
+        List<String> names = new ArrayList<>();
+        for (Map.Entry<String, String> text : texts().entrySet()) {
+            if (!Arrays.equals(
+                    ledger.read(text.getKey()).orElse(null), text.getValue().getBytes(UTF_8))) {
+                names.add(text.getKey());
+            }
+        }
+        return names;
     }
 
     /** The files that the plan asks for, and that are not there with all their revisions. */
@@ -80,7 +95,7 @@ public record Catalogue(Edition edition, ExportPlan plan, SortedMap<String, Prov
     }
 
     /** The content of the files, in the order in which they are written. */
-    public Map<String, String> texts() {
+    private Map<String, String> texts() {
         Map<String, String> texts = new LinkedHashMap<>();
         texts.put(STATUS, status());
         texts.put(INDEX, index());

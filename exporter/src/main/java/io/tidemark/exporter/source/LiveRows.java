@@ -2,6 +2,7 @@ package io.tidemark.exporter.source;
 
 import io.tidemark.exporter.content.Row;
 import io.tidemark.exporter.content.RowKey;
+import io.tidemark.model.BadInputException;
 import io.tidemark.wiki.WikiClient;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,15 +19,18 @@ public final class LiveRows {
 
     private final LiveWiki wiki;
     private final Prefetch prefetch;
+    private final boolean onlyLast;
     private @Nullable Row previous;
     private long fetched;
 
-    public LiveRows(LiveWiki wiki, Prefetch prefetch) {
+    /** With {@code onlyLast}, each revision stands for its page. */
+    public LiveRows(LiveWiki wiki, Prefetch prefetch, boolean onlyLast) {
+        this.onlyLast = onlyLast;
         this.wiki = wiki;
         this.prefetch = prefetch;
     }
 
-    /** Up to {@link WikiClient#BATCH}, in order, without those that are no longer revisions of their page. */
+    /** Up to {@link WikiClient#BATCH}, in order, without those that have been deleted. */
     public List<Row> read(List<RowKey> keys) throws InterruptedException {
         Map<Long, Row> earlier = new HashMap<>();
         keys.forEach(key -> prefetch.find(key).ifPresent(row -> earlier.put(key.revision(), row)));
@@ -52,7 +56,13 @@ public final class LiveRows {
         List<Row> ordered = new ArrayList<>();
         for (RowKey key : keys) {
             Row row = rows.get(key.revision());
-            if (row != null && row.key().equals(key)) {
+            if (row != null && !row.key().equals(key)) {
+                throw replan("revision " + key.revision() + " has moved to another page");
+            }
+            if (row == null && onlyLast && wiki.hasPage(key.page())) {
+                throw replan("page " + key.page() + " has lost its last revision");
+            }
+            if (row != null) {
                 previous = withOrigins(row);
                 ordered.add(previous);
             }
@@ -65,6 +75,10 @@ public final class LiveRows {
         long count = fetched;
         fetched = 0;
         return count;
+    }
+
+    private static BadInputException replan(String change) {
+        return new BadInputException(change + " since planning; plan again with tidemark export rerun --date");
     }
 
     private int fetch(Map<Long, Row> rows, Predicate<Long> wanted) {

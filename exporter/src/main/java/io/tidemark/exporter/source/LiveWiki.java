@@ -33,6 +33,7 @@ public final class LiveWiki implements AutoCloseable {
 
     private final WikiSettings settings;
     private final Queries api;
+    private final Map<Long, String> namespaces = new HashMap<>();
 
     public LiveWiki(WikiSettings settings) {
         this.settings = settings;
@@ -95,22 +96,51 @@ public final class LiveWiki implements AutoCloseable {
                 answer -> {
                     answer.children("query", "badrevids").forEach(bad -> deleted.add(bad.count("revid")));
                     for (Json page : answer.children("query", "pages")) {
+                        if (!page.has("revisions")) {
+                            continue;
+                        }
                         if (page.isTrue("redirect")) {
                             redirects.computeIfAbsent(page.count("pageid"), id -> target(id, page.text("title")));
                         }
                         Row.Heading heading = new Row.Heading(
-                                page.text("title"), page.count("ns"), redirects.getOrDefault(page.count("pageid"), ""));
+                                title(page), page.count("ns"), redirects.getOrDefault(page.count("pageid"), ""));
                         page.children("revisions")
                                 .forEach(revision ->
                                         rows.put(revision.count("revid"), row(key(page, revision), heading, revision)));
                     }
                 });
         for (long id : ids) {
-            if (!rows.containsKey(id) && !deleted.contains(id)) {
+            if (!rows.containsKey(id) && !deleted.contains(id) && !isArchived(id)) {
                 throw new BadInputException("the wiki's answer neither has revision " + id + " nor calls it deleted");
             }
         }
         return rows;
+    }
+
+    boolean hasPage(long id) {
+        return pages("prop=info&pageids=" + id).stream().anyMatch(page -> !page.isTrue("missing"));
+    }
+
+    /** To an account that may see deleted revisions, the wiki does not call them bad. */
+    private boolean isArchived(long revision) {
+        return pages("prop=deletedrevisions&drvprop=ids&revids=" + revision).stream()
+                .anyMatch(page -> page.has("deletedrevisions"));
+    }
+
+    private List<Json> pages(String parameters) {
+        List<Json> pages = new ArrayList<>();
+        api.ask(parameters, answer -> pages.addAll(answer.children("query", "pages")));
+        return pages;
+    }
+
+    /** The API names a user's namespace by that user's gender, and a dump never does. */
+    private String title(Json page) {
+        if (namespaces.isEmpty()) {
+            site().namespaces().forEach(space -> namespaces.put(space.key(), space.name()));
+        }
+        String title = page.text("title");
+        String namespace = namespaces.getOrDefault(page.integerOr(0, "ns"), "");
+        return namespace.isEmpty() ? title : namespace + title.substring(title.indexOf(':'));
     }
 
     private String target(long page, String title) {
@@ -119,7 +149,13 @@ public final class LiveWiki implements AutoCloseable {
                 "redirects=1&pageids=" + page,
                 answer -> answer.children("query", "redirects").stream()
                         .filter(redirect -> redirect.text("from").equals(title))
-                        .forEach(redirect -> targets.set(0, redirect.text("to"))));
+                        .forEach(redirect -> targets.set(
+                                0,
+                                answer.children("query", "pages").stream()
+                                        .filter(target -> target.text("title").equals(redirect.text("to")))
+                                        .findFirst()
+                                        .map(this::title)
+                                        .orElse(redirect.text("to")))));
         return targets.get(0);
     }
 

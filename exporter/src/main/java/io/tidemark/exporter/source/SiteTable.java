@@ -3,6 +3,7 @@ package io.tidemark.exporter.source;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.exporter.content.SiteInfo;
+import io.tidemark.model.BadInputException;
 import io.tidemark.model.Json;
 import io.tidemark.storage.Place;
 import java.util.HashMap;
@@ -10,28 +11,34 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** Reads Wikimedia's namespace map: a row for each wiki and namespace. Of several snapshots it takes the newest. */
 public final class SiteTable {
     private SiteTable() {}
 
-    public static Map<String, SiteInfo> read(Place place, Set<String> wikis) throws Exception {
+    /** A wiki whose rows are wrong fails only when its info is asked for. */
+    public static Map<String, Supplier<SiteInfo>> read(Place place, Set<String> wikis) throws Exception {
         Map<String, TreeMap<String, Map<Long, Json>>> rows = new HashMap<>();
         for (TableFile file : TableFile.at(place, wiki -> true)) {
             file.read(Set.of(), (row, number) -> {
                 if (wikis.contains(row.text("dbname"))) {
-                    site(List.of(row));
+
                     rows.computeIfAbsent(row.text("dbname"), unused -> new TreeMap<>())
                             .computeIfAbsent(row.optionalText("snapshot").orElse(""), unused -> new TreeMap<>())
                             .put(row.integerOr(0, "namespace"), row);
                 }
             });
         }
-        Map<String, SiteInfo> sites = new HashMap<>();
-        rows.forEach((wiki, snapshots) -> sites.put(
-                wiki,
-                site(List.copyOf(
-                        requireNonNull(snapshots.lastEntry()).getValue().values()))));
+        Map<String, Supplier<SiteInfo>> sites = new HashMap<>();
+        rows.forEach((wiki, snapshots) -> sites.put(wiki, () -> {
+            try {
+                return site(List.copyOf(
+                        requireNonNull(snapshots.lastEntry()).getValue().values()));
+            } catch (BadInputException e) {
+                throw new BadInputException(place.location() + ", in a row of " + wiki + ": " + e.getMessage(), e);
+            }
+        }));
         return sites;
     }
 

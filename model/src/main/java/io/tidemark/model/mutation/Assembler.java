@@ -11,8 +11,9 @@ import java.util.function.Consumer;
 public final class Assembler {
     private final Consumer<List<Chunk>> onBroken;
     private List<Chunk> chunks = new ArrayList<>();
+    private long characters;
 
-    /** Chunks that turn out to lack their start or their rest are given to {@code onBroken}. */
+    /** Chunks that turn out to lack their start or their rest, or are too much to hold, are given to {@code onBroken}. */
     public Assembler(Consumer<List<Chunk>> onBroken) {
         this.onBroken = onBroken;
     }
@@ -23,7 +24,11 @@ public final class Assembler {
             onBroken.accept(take());
         }
         chunks.add(chunk);
-        if (chunk.sequence() + 1 < chunk.length()) {
+        characters += chunk.share().turtle().values().stream()
+                .flatMap(List::stream)
+                .mapToLong(String::length)
+                .sum();
+        if (chunk.sequence() + 1 < chunk.length() && characters <= (long) Chunk.MAX_CHUNKS * Chunk.MAX_CHARACTERS) {
             return Optional.empty();
         }
         List<Chunk> run = take();
@@ -64,6 +69,7 @@ public final class Assembler {
 
     private List<Chunk> take() {
         List<Chunk> taken = chunks;
+        characters = 0;
         chunks = new ArrayList<>();
         return taken;
     }

@@ -3,8 +3,7 @@ package io.tidemark.model.report;
 /** The {@code fetch_error_type} of a fetch failure. */
 public enum FetchError {
     ENTITY_NOT_FOUND,
-    NO_CONTENT,
+
     EMPTY_RESPONSE,
-    UNEXPECTED_RESPONSE,
-    UNKNOWN
+    UNEXPECTED_RESPONSE
 }

@@ -43,7 +43,7 @@ record Resume(Tail tail, Dialect dialect) {
             if (!entry.has("offset")) {
                 return ofTime(Instant.ofEpochMilli(entry.count("timestamp")));
             }
-            return entry.isNegative("offset") ? Slot.HEARTBEAT.at(tail.end()) : ofOffset(entry.count("offset"));
+            return entry.integerOr(0, "offset") < 0 ? Slot.HEARTBEAT.at(tail.end()) : ofOffset(entry.count("offset"));
         } catch (BadInputException e) {
             throw new Refusal(
                     BAD_REQUEST,

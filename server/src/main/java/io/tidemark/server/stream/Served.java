@@ -16,6 +16,7 @@ import io.tidemark.rdf.Terms;
 import io.tidemark.rdf.Triple;
 import io.tidemark.rdf.Turtle;
 import io.tidemark.rdf.Vocabulary;
+import io.tidemark.rdf.WikiUris;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -24,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.slf4j.LoggerFactory;
@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
 /** One record of the mutation stream, written out once for all the clients that want it alike. */
 final class Served {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final Pattern CLAIM = Pattern.compile(".*/prop/P\\d+>");
+
     private static final String STATEMENT = Vocabulary.WIKIBASE + "Statement>";
 
     private final long offset;
@@ -109,7 +109,7 @@ final class Served {
                         Turtle.parse(data.getBytes(UTF_8), Map.of(), Profile.EXACT).triples().stream()
                                 .filter(triple -> triple.object().contains("/entity/statement/")
                                         && Terms.isIri(triple.object())
-                                        && CLAIM.matcher(triple.predicate()).matches())
+                                        && WikiUris.isClaim(triple.predicate()))
                                 .map(triple -> new Triple(triple.object(), Vocabulary.TYPE, STATEMENT).line())
                                 .collect(Collectors.joining("", data + "\n", "")));
             } catch (BadInputException e) {

@@ -37,9 +37,7 @@ final class Horizon {
     /** Sets a new goal at the end of the stream. The marker is read first, so that its mutations lie before that end. */
     void look() {
         looked = Instant.now();
-        boolean hasMarkers = reader.exists(deployment.topic(Channel.PROGRESS));
-        Instant vouched =
-                hasMarkers ? progress.latest().map(Progress::completeThrough).orElse(Instant.EPOCH) : Instant.EPOCH;
+        Instant vouched = progress.latestIfAny().map(Progress::completeThrough).orElse(Instant.EPOCH);
         end = reader.end(Records.log(Channel.MUTATION, deployment));
         goal = new Goal(looked, end, vouched);
     }

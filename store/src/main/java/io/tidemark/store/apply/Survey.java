@@ -79,8 +79,7 @@ public final class Survey {
 
     /** Another deployment's mutations may be passed over only if ours is known to write here too. */
     static void checkShared(LogReader reader, Deployment deployment, String other) {
-        if (!reader.exists(deployment.topic(Channel.PROGRESS))
-                || new ProgressLog(reader, deployment).latest().isEmpty()) {
+        if (new ProgressLog(reader, deployment).latestIfAny().isEmpty()) {
             throw new TidemarkException(deployment.topic(Channel.MUTATION) + " is written by the deployment " + other
                     + ", and this one is called " + deployment.name() + ". Set name, or topics.prefix.");
         }

@@ -22,7 +22,6 @@ import java.util.stream.Collectors;
 
 /** Reads entities back from a store by following their links, one round of plain queries per level for all of them. */
 public final class EntityReader {
-    private static final Pattern CLAIM = Pattern.compile(".*/prop/P\\d+>");
 
     private static final Pattern NUMBER = Pattern.compile("\\d{1,16}");
 
@@ -143,7 +142,7 @@ public final class EntityReader {
             case Vocabulary.FORM, Vocabulary.SENSE, Vocabulary.IS_PART_OF, Vocabulary.COMPLEMENT_OF -> true;
             default ->
                 uris.isValueOrReference(object)
-                        || (uris.isStatement(object) && CLAIM.matcher(predicate).matches())
+                        || (uris.isStatement(object) && WikiUris.isClaim(predicate))
                         || (uris.isPredicate(object) && predicate.startsWith(Vocabulary.WIKIBASE));
         };
     }

@@ -26,9 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** One comparison of a store with the wiki, of some entities or of all. */
@@ -83,7 +81,7 @@ public final class Verifier implements AutoCloseable {
 
     public Tally check(Collection<EntityId> entities) {
         expected = entities.size();
-        batches(List.copyOf(entities)).forEach(batch -> compare(inspector.latest(batch)));
+        WikiClient.batches(List.copyOf(entities)).forEach(batch -> compare(inspector.latest(batch)));
         review(0, () -> {});
         return tally;
     }
@@ -115,7 +113,7 @@ public final class Verifier implements AutoCloseable {
         tally = sweep.tally();
         expected = sweep.expected();
         Roaring64NavigableMap unseen = sweep.unseen();
-        batches(LongStream.of(sweep.suspects().toArray())
+        WikiClient.batches(LongStream.of(sweep.suspects().toArray())
                         .mapToObj(EntityId::ofKey)
                         .toList())
                 .forEach(batch -> suspects.add(inspector.compare(inspector.latest(batch))));
@@ -204,11 +202,6 @@ public final class Verifier implements AutoCloseable {
                 String.valueOf(content),
                 String.valueOf(listener.repairs()));
         return settings.verify().stateFolder().resolve("verify-" + UUID.nameUUIDFromBytes(subject.getBytes(UTF_8)));
-    }
-
-    private static Stream<List<EntityId>> batches(List<EntityId> all) {
-        return IntStream.iterate(0, from -> from < all.size(), from -> from + WikiClient.BATCH)
-                .mapToObj(from -> all.subList(from, Math.min(all.size(), from + WikiClient.BATCH)));
     }
 
     @Override

@@ -58,7 +58,13 @@ final class ParallelBzip2 extends InputStream {
     private record Task(Stretch stretch, CompletableFuture<Optional<byte[]>> text) {}
 
     private final InputStream in;
-    private final int ahead = 2 * Runtime.getRuntime().availableProcessors();
+    /** A block of one repeated byte unpacks to 46 MB. */
+    private final int ahead = (int) Math.max(
+            2,
+            Math.min(
+                    2L * Runtime.getRuntime().availableProcessors(),
+                    Runtime.getRuntime().maxMemory() / (60 << 20)));
+
     private final ExecutorService threads = Executors.newFixedThreadPool(ahead / 2);
     private final Deque<Task> tasks = new ArrayDeque<>();
     private final byte[] unread = new byte[MAX_BLOCK_BYTES];

@@ -2,17 +2,14 @@ package io.tidemark.updater.bootstrap;
 
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
+import io.tidemark.model.TextFiles;
 import java.io.BufferedReader;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 
 /** Reads a table of entities and their revisions, such as Wikimedia's updater is bootstrapped from. */
 final class RevisionList {
@@ -22,19 +19,15 @@ final class RevisionList {
     private static final Pattern EMPTY = Pattern.compile("[\\s\\h,;|\"\\x1A]*|\\s*#.*");
     private static final Pattern MENTIONS_AN_ENTITY = Pattern.compile("(?i)\\b[QPLM]\\d+\\b|@prefix");
     private static final int LONGEST_HEADER = 20;
-    private static final int LONGEST_LINE = 10_000;
+
     private static final int QUOTED = 80;
 
     private RevisionList() {}
 
     static void read(InputFile file, LongConsumer progress, ObjLongConsumer<EntityId> rows) {
         long number = 1;
-        try (BOMInputStream bytes = BOMInputStream.builder()
-                        .setInputStream(file.open(progress))
-                        .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                        .get();
-                BufferedReader lines = new BufferedReader(new InputStreamReader(
-                        new ShortLines(bytes), bytes.hasBOM() ? bytes.getBOMCharsetName() : "UTF-8"))) {
+        try (InputStream bytes = file.open(progress)) {
+            BufferedReader lines = TextFiles.lines(bytes);
             boolean inHeader = true;
             for (String line = lines.readLine(); line != null; number++, line = lines.readLine()) {
                 Matcher row = ROW.matcher(line);
@@ -51,28 +44,6 @@ final class RevisionList {
             }
         } catch (IOException | BadInputException e) {
             throw file.unusable("line " + number + ": ", e);
-        }
-    }
-
-    /** Ends a line that would fill the heap. */
-    private static final class ShortLines extends FilterInputStream {
-        private int length;
-
-        ShortLines(InputStream in) {
-            super(in);
-        }
-
-        @Override
-        public int read(byte[] into, int from, int count) throws IOException {
-            int read = in.read(into, from, count);
-            for (int i = from; i < from + read; i++) {
-                length = into[i] == '\n' || into[i] == '\r' ? 0 : length + 1;
-            }
-            if (length > LONGEST_LINE) {
-                throw new BadInputException(
-                        "a line of over " + LONGEST_LINE + " bytes is not an entity and its revision");
-            }
-            return read;
         }
     }
 }

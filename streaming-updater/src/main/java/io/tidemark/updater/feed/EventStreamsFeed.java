@@ -49,6 +49,8 @@ final class EventStreamsFeed implements Feed {
     /** Every partition has a canary more often than this. */
     private static final Duration LONGEST_QUIET = Duration.ofHours(1);
 
+    private static final int LONGEST_TOPIC = 249;
+
     private final Settings settings;
     private final RecordParser parser;
     private final Pauses pauses = new Pauses();
@@ -98,7 +100,7 @@ final class EventStreamsFeed implements Feed {
                     throw new InterruptedException();
                 }
                 source.start();
-                follow(source, sink);
+                follow(open, sink);
             } catch (StreamException e) {
                 pauses.failed(url + ": " + TidemarkException.reason(e), Duration.ZERO);
             }
@@ -106,7 +108,7 @@ final class EventStreamsFeed implements Feed {
     }
 
     /** Returns if the stream falls silent. */
-    private void follow(EventSource source, Sink sink) throws StreamException, InterruptedException {
+    private void follow(StreamConnection source, Sink sink) throws StreamException, InterruptedException {
         Set<String> heard = new HashSet<>();
         Map<String, Instant> readBefore = Map.copyOf(read);
         // How long it has waited for messages since the first fresh one after the last old one.
@@ -115,7 +117,7 @@ final class EventStreamsFeed implements Feed {
             Instant waiting = Instant.now();
             MessageEvent message;
             try {
-                message = source.readMessage();
+                message = source.read();
             } catch (StreamIOException e) {
                 if (!(e.getIOException() instanceof SocketTimeoutException)) {
                     throw e;
@@ -159,6 +161,9 @@ final class EventStreamsFeed implements Feed {
         Instant written = Instant.EPOCH;
         try {
             Json meta = Json.read(value);
+            if (meta.text("meta", "topic").length() > LONGEST_TOPIC) {
+                throw new BadInputException("its topic is none of Kafka's");
+            }
             place = new RecordPosition(
                     meta.text("meta", "topic"),
                     Math.toIntExact(meta.count("meta", "partition")),

@@ -55,12 +55,16 @@ final class RecentChangesFeed implements Feed {
     private final Map<Long, Instant> seen = new HashMap<>();
     private Instant through;
 
+    /** What {@link #through} was after the last look through the whole overlap. The next goes back from here. */
+    private Instant settled;
+
     RecentChangesFeed(Installation installation, Instant start, RecordParser parser) {
         this.site = installation.site();
         this.settings = installation.settings().input();
         this.parser = parser;
         this.wiki = new WikiClient(installation.settings().wiki(), site, 1);
         this.through = start;
+        this.settled = start;
     }
 
     static void check(Installation installation) {
@@ -76,6 +80,7 @@ final class RecentChangesFeed implements Feed {
     public void run(@Nullable Json position, Sink sink) throws InterruptedException {
         if (position != null) {
             through = position.instant("through");
+            settled = through;
             position.names("seen")
                     .forEach(id -> seen.put(Long.valueOf(id), Instant.ofEpochSecond(position.count("seen", id))));
         }
@@ -89,7 +94,7 @@ final class RecentChangesFeed implements Feed {
                     reportGap(sink);
                 }
                 boolean isLong = now.isAfter(nextLongLook);
-                int rows = look(isLong ? settings.overlap() : GLANCE, sink);
+                int rows = look(isLong, sink);
                 nextLongLook = isLong && rows > BUSY_ROWS ? now.plus(BETWEEN_LONG_LOOKS) : nextLongLook;
                 looked = now;
                 pauses.succeeded();
@@ -110,13 +115,15 @@ final class RecentChangesFeed implements Feed {
         if (through.isAfter(Instant.EPOCH) && kept.isAfter(through.plus(settings.overlap()))) {
             Input gap = parser.gap(PARTITION, through, kept);
             through = kept;
+            settled = kept;
             sink.accept(List.of(gap), position());
         }
     }
 
-    private int look(Duration back, Sink sink) throws ExecutionException, InterruptedException {
+    private int look(boolean isLong, Sink sink) throws ExecutionException, InterruptedException {
         Instant begun = Instant.now();
-        Instant from = Collections.max(List.of(Instant.EPOCH.plusSeconds(1), through.minus(back)));
+        Instant from = Collections.max(List.of(
+                Instant.EPOCH.plusSeconds(1), isLong ? settled.minus(settings.overlap()) : through.minus(GLANCE)));
         Changes first = wiki.changes(from, "").get();
         int rows = 0;
         for (Changes page = first;
@@ -127,9 +134,13 @@ final class RecentChangesFeed implements Feed {
             if (page.next().isEmpty()) {
                 // The wiki's clock decides, even if it has been set back.
                 through = first.clock();
+                settled = isLong ? through : Collections.min(List.of(settled, through));
                 inputs.add(new Input.CaughtUp(SOURCE, Map.of(PARTITION, first.clock()), begun));
                 sink.accept(inputs, position());
                 return rows;
+            }
+            if (isLong) {
+                page.rows().forEach(row -> settled = Collections.max(List.of(settled, row.time())));
             }
             sink.accept(inputs, position());
         }
@@ -143,9 +154,8 @@ final class RecentChangesFeed implements Feed {
                 .filter(row -> row.revision() > 0 && row.isIn(EntityKind.MEDIA, site))
                 .map(RecentChange::revision)
                 .toList();
-        for (int from = 0; from < ofFiles.size(); from += WikiClient.BATCH) {
-            withMedia.addAll(wiki.mayHoldMedia(ofFiles.subList(from, Math.min(ofFiles.size(), from + WikiClient.BATCH)))
-                    .get());
+        for (List<Long> batch : WikiClient.batches(ofFiles)) {
+            withMedia.addAll(wiki.mayHoldMedia(batch).get());
         }
         List<Input> inputs = new ArrayList<>();
         for (RecentChange row : fresh) {
@@ -163,9 +173,9 @@ final class RecentChangesFeed implements Feed {
     }
 
     private JsonNode position() {
-        Instant forgotten = through.minus(settings.overlap()).minusSeconds(1);
+        Instant forgotten = settled.minus(settings.overlap()).minusSeconds(1);
         seen.values().removeIf(time -> time.isBefore(forgotten));
-        ObjectNode position = Json.object().put("through", Json.time(through));
+        ObjectNode position = Json.object().put("through", Json.time(settled));
         ObjectNode ids = position.putObject("seen");
         seen.forEach((id, time) -> ids.put(id.toString(), time.getEpochSecond()));
         return position;

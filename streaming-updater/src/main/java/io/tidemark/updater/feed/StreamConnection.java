@@ -1,29 +1,70 @@
 package io.tidemark.updater.feed;
 
+import static java.util.Objects.requireNonNull;
+
 import com.launchdarkly.eventsource.ConnectStrategy;
 import com.launchdarkly.eventsource.EventSource;
+import com.launchdarkly.eventsource.MessageEvent;
+import com.launchdarkly.eventsource.StreamException;
 import io.tidemark.config.WikiSettings;
+import java.io.IOException;
 import java.net.URI;
 import java.util.concurrent.TimeUnit;
+import okhttp3.Response;
+import okhttp3.ResponseBody;
+import okio.Buffer;
+import okio.ForwardingSource;
+import okio.Okio;
+import okio.Source;
 import org.jspecify.annotations.Nullable;
 
 /** One request for server-sent events. The library never closes the answer, which would keep its connection. */
 final class StreamConnection implements AutoCloseable {
     private final EventSource events;
-    private okhttp3.@Nullable Response answer;
+    private long unfinished;
+    private @Nullable Response answer;
 
     StreamConnection(WikiSettings settings, URI url, @Nullable String lastEventId) {
         long timeout = settings.timeout().toMillis();
         events = new EventSource.Builder(ConnectStrategy.http(url)
                         .clientBuilderActions(client -> client.addInterceptor(chain -> {
-                            answer = chain.proceed(chain.request());
-                            return answer;
+                            Response whole = chain.proceed(chain.request());
+                            answer = whole;
+                            ResponseBody body = requireNonNull(whole.body());
+                            return whole.newBuilder()
+                                    .body(ResponseBody.create(
+                                            Okio.buffer(limited(
+                                                    body.source(),
+                                                    settings.maxResponseSize().bytes())),
+                                            body.contentType(),
+                                            -1))
+                                    .build();
                         }))
                         .header("User-Agent", settings.userAgent())
                         .connectTimeout(timeout, TimeUnit.MILLISECONDS)
                         .readTimeout(timeout, TimeUnit.MILLISECONDS))
                 .lastEventId(lastEventId)
                 .build();
+    }
+
+    /** The library would hold a message of any size. */
+    private Source limited(Source source, long limit) {
+        return new ForwardingSource(source) {
+            @Override
+            public long read(Buffer into, long count) throws IOException {
+                long read = super.read(into, count);
+                unfinished += read;
+                if (unfinished > limit) {
+                    throw new IOException("a message is larger than wiki.max-response-size");
+                }
+                return read;
+            }
+        };
+    }
+
+    MessageEvent read() throws StreamException {
+        unfinished = 0;
+        return events.readMessage();
     }
 
     /** Closing this, from any thread, ends a read that waits. */
