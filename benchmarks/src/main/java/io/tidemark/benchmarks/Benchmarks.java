@@ -91,7 +91,7 @@ public final class Benchmarks implements Callable<Integer> {
             case BOOTSTRAP -> Bootstrapping.measure(folder, entities).forEach(figures);
             case FOLLOW -> Follow.measure(folder).forEach(figures);
             case EXPORT -> Exporting.ofTables(folder).forEach(figures);
-            case MEDIAWIKI -> Exporting.ofMediaWiki(folder).forEach(figures);
+            case MEDIAWIKI -> Exporting.ofMediaWiki(folder, figures);
             case JOB -> WholeJob.measure(folder, entities, figures);
             case COMMANDS -> Commands.measure(folder).forEach(figures);
             case SCALE -> Scale.measure(folder, figures);

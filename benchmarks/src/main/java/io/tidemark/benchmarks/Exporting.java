@@ -14,12 +14,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.apache.commons.lang3.function.Failable;
 
 /** {@code tidemark export} with default settings, beside its codec alone and beside MediaWiki's own dump. */
@@ -28,7 +30,7 @@ final class Exporting {
     private static final LocalDate DATE = LocalDate.parse("2026-01-01");
     private static final int TEXT_BYTES = 8_000;
     private static final int USUAL = 20_000;
-    private static final int IN_MEDIAWIKI = 50_000;
+    private static final int IN_MEDIAWIKI = 30_000;
     private static final double HOT_SHARE = 0.3;
     private static final int FILES = 8;
     private static final int NEW_EDITS = 5;
@@ -87,9 +89,15 @@ final class Exporting {
         return figures;
     }
 
-    static List<Figure> ofMediaWiki(Path folder) throws Exception {
-        Exporting bench = new Exporting(folder);
-        InventedHistory history = new InventedHistory(WIKI, IN_MEDIAWIKI, TEXT_BYTES, 0, 2);
+    static void ofMediaWiki(Path folder, Consumer<Figure> figures) throws Exception {
+        ofMediaWiki(folder.resolve("small"), IN_MEDIAWIKI / 10, false).forEach(figures);
+        ofMediaWiki(folder.resolve("large"), IN_MEDIAWIKI, true).forEach(figures);
+    }
+
+    /** The large wiki has the target, and the small one is exported live too. */
+    private static List<Figure> ofMediaWiki(Path folder, int revisions, boolean large) throws Exception {
+        Exporting bench = new Exporting(Files.createDirectory(folder));
+        InventedHistory history = new InventedHistory(WIKI, revisions, 3 * TEXT_BYTES, 0, 2);
         Path table = history.writeTable(folder.resolve("table"), FILES);
         try (MediaWiki wiki = new MediaWiki(folder.resolve("wiki"), "")) {
             wiki.load(history);
@@ -107,13 +115,17 @@ final class Exporting {
             Figure zstd = against(Compression.ZSTD, bench.export(table, Compression.ZSTD), reference);
             Figure bzip2 = against(Compression.BZIP2, bench.export(table, Compression.BZIP2), reference);
 
+            if (large) {
+                return List.of(zstd.atLeast(5), bzip2);
+            }
+
             Launcher.Run first = bench.exportLive(wiki, 1);
             for (int page = 1; page <= NEW_EDITS; page++) {
-                wiki.run("Rewritten", "edit.php", "--user=" + MediaWiki.USER, "Article " + page * 1000);
+                wiki.run("Rewritten", "edit.php", "--user=" + MediaWiki.USER, "Article " + page * 50);
             }
             Launcher.Run second = bench.exportLive(wiki, 2);
             return List.of(
-                    zstd.atLeast(5),
+                    zstd,
                     bzip2,
                     Figure.of(
                                     "export: texts fetched after " + NEW_EDITS + " new edits",

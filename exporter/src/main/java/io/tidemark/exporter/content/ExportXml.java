@@ -1,8 +1,11 @@
 package io.tidemark.exporter.content;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.Instant;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.apache.commons.io.output.UnsynchronizedByteArrayOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The pieces of MediaWiki's export schema 0.11, which are joined as they are. */
@@ -14,18 +17,21 @@ public final class ExportXml {
             Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}|[0-9A-Fa-f]{0,4}(:[0-9A-Fa-f]{0,4}){2,7}");
 
     /** A table, since the processor cannot foretell a chain of comparisons in running text. */
-    private static final boolean[] SPECIAL = new boolean[Character.MAX_VALUE + 1];
+    private static final boolean[] SPECIAL = new boolean[256];
+
+    /** U+FFFE and U+FFFF begin with this. */
+    private static final byte LAST_CHARACTERS = (byte) 0xEF;
 
     static {
-        for (int c = 0; c < SPECIAL.length; c++) {
-            SPECIAL[c] = c < ' ' || "&<>\"".indexOf(c) >= 0 || c >= '\uFFFE' || Character.isSurrogate((char) c);
+        for (int b = 0; b < SPECIAL.length; b++) {
+            SPECIAL[b] = b < ' ' || "&<>\"".indexOf(b) >= 0 || (byte) b == LAST_CHARACTERS;
         }
     }
 
-    private final StringBuilder xml;
+    private final UnsynchronizedByteArrayOutputStream xml;
 
     private ExportXml(int size) {
-        xml = new StringBuilder(size);
+        xml = UnsynchronizedByteArrayOutputStream.builder().setBufferSize(size).get();
     }
 
     public static String start(SiteInfo site) {
@@ -64,7 +70,7 @@ public final class ExportXml {
                 .toString();
     }
 
-    public static String revision(Row row) {
+    public static byte[] revision(Row row) {
         ExportXml out = new ExportXml(1024
                         + row.slots().stream()
                                 .mapToInt(slot ->
@@ -89,7 +95,7 @@ public final class ExportXml {
                     .slot(8, slot)
                     .raw("      </content>\n");
         }
-        return out.element(6, "sha1", row.sha1()).raw("    </revision>\n").toString();
+        return out.element(6, "sha1", row.sha1()).raw("    </revision>\n").xml.toByteArray();
     }
 
     private ExportXml author(Row.@Nullable Author author) {
@@ -130,44 +136,48 @@ public final class ExportXml {
         return raw(" ").raw(name).raw("=\"").text(value.toString(), true).raw("\"");
     }
 
+    /** Takes only ASCII. */
     private ExportXml raw(String markup) {
-        xml.append(markup);
+        xml.write(markup.getBytes(UTF_8), 0, markup.length());
         return this;
     }
 
     /** What XML cannot hold becomes U+FFFD, as in MediaWiki. What a parser would turn into other white space is a reference. */
     private ExportXml text(String text, boolean inAttribute) {
-        char[] chars = text.toCharArray();
+        byte[] bytes = text.getBytes(UTF_8);
         int plain = 0;
-        for (int i = 0; i < chars.length; i++) {
-            char c = chars[i];
-            if (!SPECIAL[c]) {
-                continue;
-            }
-            if (Character.isHighSurrogate(c) && i + 1 < chars.length && Character.isLowSurrogate(chars[i + 1])) {
-                i++;
-                continue;
-            }
-            String escaped = switch (c) {
+        for (int i = nextSpecial(bytes, 0); i < bytes.length; i = nextSpecial(bytes, i + 1)) {
+            String escaped = switch (bytes[i]) {
                 case '&' -> "&amp;";
                 case '<' -> "&lt;";
                 case '>' -> "&gt;";
                 case '"' -> "&quot;";
                 case '\r' -> "&#13;";
-                case '\n', '\t' -> inAttribute ? "&#" + (int) c + ";" : null;
-                default -> "\uFFFD";
+                case '\n', '\t' -> inAttribute ? "&#" + bytes[i] + ";" : null;
+                case LAST_CHARACTERS -> bytes[i + 1] == (byte) 0xBF && bytes[i + 2] >= (byte) 0xBE ? "&#xFFFD;" : null;
+                default -> "&#xFFFD;";
             };
             if (escaped != null) {
-                xml.append(chars, plain, i - plain).append(escaped);
-                plain = i + 1;
+                xml.write(bytes, plain, i - plain);
+                raw(escaped);
+                plain = i + (bytes[i] == LAST_CHARACTERS ? 3 : 1);
             }
         }
-        xml.append(chars, plain, chars.length - plain);
+        xml.write(bytes, plain, bytes.length - plain);
         return this;
+    }
+
+    private static int nextSpecial(byte[] bytes, int from) {
+        for (int i = from; i < bytes.length; i++) {
+            if (SPECIAL[bytes[i] & 0xFF]) {
+                return i;
+            }
+        }
+        return bytes.length;
     }
 
     @Override
     public String toString() {
-        return xml.toString();
+        return xml.toString(UTF_8);
     }
 }

@@ -17,8 +17,6 @@ import io.tidemark.model.Json;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.storage.Place;
 import java.io.Serializable;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -64,22 +62,9 @@ public record PartsJob(
         return ((List<?>) failures).stream().map(Object::toString).sorted().toList();
     }
 
-    /** For each part the subtask that writes it, or -1. The largest go first, each to the subtask that has least so far. */
+    /** For each part the subtask that writes it, or -1. */
     int[] writers() {
-        int[] writers = new int[plan.slices().size()];
-        Arrays.fill(writers, -1);
-        long[] loads = new long[parallelism];
-        wanted.stream()
-                .sorted(Comparator.comparingLong(
-                        index -> -plan.slices().get(index).work()))
-                .forEach(index -> {
-                    writers[index] = IntStream.range(0, parallelism)
-                            .boxed()
-                            .min(Comparator.comparingLong(subtask -> loads[subtask]))
-                            .orElseThrow();
-                    loads[writers[index]] += plan.slices().get(index).work();
-                });
-        return writers;
+        return Shares.of(plan.slices().stream().mapToLong(Slice::work).toArray(), wanted, parallelism);
     }
 
     private void build(StreamExecutionEnvironment flink) {
@@ -87,7 +72,7 @@ public record PartsJob(
         NavigableMap<RowKey, Integer> index = Slice.index(plan.slices());
         flink.fromData(IntStream.range(0, files.size()).boxed().toList(), Types.INT)
                 .rebalance()
-                .flatMap(new Read(this), Piece.TYPE)
+                .flatMap(new Read(this, writers, index), Piece.TYPE)
                 .partitionCustom(
                         (String key, int subtasks) -> writers[
                                 requireNonNull(index.floorEntry(RowKey.of(key))).getValue()],
@@ -107,7 +92,8 @@ public record PartsJob(
         }
     }
 
-    private record Read(PartsJob job)
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Read(PartsJob job, int[] writers, NavigableMap<RowKey, Integer> index)
             implements FlatMapFunction<Integer, Tuple6<String, String, String, byte[], byte[], Boolean>> {
         private static final byte[] NOTHING = {};
 
@@ -115,8 +101,6 @@ public record PartsJob(
         public void flatMap(Integer number, Collector<Tuple6<String, String, String, byte[], byte[], Boolean>> out)
                 throws Exception {
             TableFile file = job.files.get(number);
-            int[] writers = job.writers();
-            NavigableMap<RowKey, Integer> index = Slice.index(job.plan.slices());
             file.read(
                     Set.of(),
                     (columns, row) -> ContentTable.stub(columns, file, job.edition.wiki(), job.edition.cutOff())

@@ -34,7 +34,7 @@ record Piece(RowKey key, String place, String problem, byte[] pageStart, byte[] 
                 place,
                 "",
                 ExportXml.pageStart(row).getBytes(UTF_8),
-                ExportXml.revision(row).getBytes(UTF_8),
+                ExportXml.revision(row),
                 row.hasLostText());
     }
 

@@ -71,6 +71,9 @@ public final class ContentTable {
 
     /** A row that does not say what is visible is refused, and never taken as visible. */
     public static Row row(RowKey key, Json row) {
+        if (row.text("page_title").isBlank()) {
+            throw new BadInputException("the field page_title is empty");
+        }
         boolean hidden = !row.truth("revision_content_is_visible");
         String user =
                 row.truth("user_is_visible") ? row.optionalText("user_text").orElse(null) : null;

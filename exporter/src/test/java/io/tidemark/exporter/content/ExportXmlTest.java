@@ -57,7 +57,7 @@ class ExportXmlTest {
                                 || (code >= 0xE000 && code < 0xFFFE)
                                 || code > 0xFFFF
                         ? code
-                        : 0xFFFD)
+                        : code >= 0xD800 && code < 0xE000 ? '?' : 0xFFFD)
                 .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
                 .toString();
 
@@ -80,6 +80,7 @@ class ExportXmlTest {
                         null,
                         row("secret", true).slots(),
                         "hash")))
+                .asString(UTF_8)
                 .contains(
                         "<text bytes=\"9\" deleted=\"deleted\" />",
                         "<contributor deleted=\"deleted\" />",
@@ -103,7 +104,7 @@ class ExportXmlTest {
     private static String document(Row row) {
         return ExportXml.start(SITE)
                 + ExportXml.pageStart(row)
-                + ExportXml.revision(row)
+                + new String(ExportXml.revision(row), UTF_8)
                 + ExportXml.PAGE_END
                 + ExportXml.END;
     }

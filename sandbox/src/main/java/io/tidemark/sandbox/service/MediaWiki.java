@@ -95,7 +95,7 @@ public final class MediaWiki implements AutoCloseable {
                         Json.read(Json.write(history.row(edit))));
                 out.print(
                         (edit.parent() > 0 ? "" : (edit.id() > 1 ? ExportXml.PAGE_END : "") + ExportXml.pageStart(row))
-                                + ExportXml.revision(row));
+                                + new String(ExportXml.revision(row), UTF_8));
             });
             out.print(ExportXml.PAGE_END + ExportXml.END);
         }
