@@ -57,7 +57,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
-            <tidemark.port-range>${surefire.forkNumber}</tidemark.port-range>
+            <!-- Maven would resolve the placeholder alone to nothing. -->
+            <tidemark.port-range>0${surefire.forkNumber}</tidemark.port-range>
           </systemPropertyVariables>
         </configuration>
         <executions>
