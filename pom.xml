@@ -30,9 +30,11 @@
     <module>store</module>
     <module>doctor</module>
     <module>server</module>
-    <module>sandbox</module>
+    <module>services</module>
     <module>follow</module>
+    <module>sandbox</module>
     <module>cli</module>
+    <module>harness</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
   </modules>
@@ -369,6 +371,16 @@
       <dependency>
         <groupId>io.tidemark</groupId>
         <artifactId>tidemark-follow</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tidemark</groupId>
+        <artifactId>tidemark-services</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tidemark</groupId>
+        <artifactId>tidemark-harness</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

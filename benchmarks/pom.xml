@@ -13,10 +13,6 @@
 
   <dependencies>
     <dependency>
-      <groupId>io.tidemark</groupId>
-      <artifactId>tidemark-sandbox</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
     </dependency>
@@ -32,6 +28,10 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.tidemark</groupId>
+      <artifactId>tidemark-harness</artifactId>
     </dependency>
   </dependencies>
 

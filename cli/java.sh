@@ -14,9 +14,10 @@ run_java() {
   export FLINK_PLUGINS_DIR="${FLINK_PLUGINS_DIR:-$2}"
   job_jar=$3
   shift 3
-  case ${3:-} in
+  case ${3:-} in -v | --verbose) command=${4:-} ;; *) command=${3:-} ;; esac
+  case $command in
     bootstrap | export) sized=${options%/*}/batch.options ;;
-    follow | update) sized=${options%/*}/$3.options ;;
+    follow | update) sized=${options%/*}/$command.options ;;
     '' | -h | --help | --version | munge | diff | settings | completion | flink-config | doctor | dead-letters) sized=${options%/*}/brief.options ;;
     *) sized=/dev/null ;;
   esac

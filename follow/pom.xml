@@ -14,7 +14,20 @@
   <dependencies>
     <dependency>
       <groupId>io.tidemark</groupId>
-      <artifactId>tidemark-sandbox</artifactId>
+      <artifactId>tidemark-services</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tidemark</groupId>
+      <artifactId>tidemark-streaming-updater</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tidemark</groupId>
+      <artifactId>tidemark-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-streaming-java</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

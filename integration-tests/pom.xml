@@ -37,6 +37,11 @@
       <artifactId>testcontainers-minio</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.tidemark</groupId>
+      <artifactId>tidemark-harness</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <properties>

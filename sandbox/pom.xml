@@ -56,28 +56,8 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka_2.13</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-metadata</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-server</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-server-common</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.gaul</groupId>
       <artifactId>s3proxy</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.jena</groupId>
-      <artifactId>jena-fuseki-main</artifactId>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
@@ -94,6 +74,10 @@
     <dependency>
       <groupId>io.tidemark</groupId>
       <artifactId>tidemark-exporter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tidemark</groupId>
+      <artifactId>tidemark-services</artifactId>
     </dependency>
   </dependencies>
 

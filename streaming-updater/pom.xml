@@ -74,6 +74,11 @@
       <groupId>io.tidemark</groupId>
       <artifactId>tidemark-batch</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-metrics-prometheus</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -114,11 +114,8 @@ public final class Bootstrapping {
     private static Run run(String who, Path dump, long plainBytes) throws IOException, InterruptedException {
         long start = System.nanoTime();
         Json usage = Child.run(Bootstrapping.class, List.of(Child.options("batch"), "-Xmx256m"), who, dump.toString());
-        return new Run(
-                plainBytes,
-                usage.count("cpu_millis") / 1e3,
-                (System.nanoTime() - start) / 1e9,
-                usage.count("peak_bytes") / MEGABYTE);
+        return new Run(plainBytes, usage.count("cpu_millis") / 1e3, (System.nanoTime() - start) / 1e9, (double)
+                usage.count("peak_megabytes"));
     }
 
     /** The measured process. */

@@ -13,7 +13,6 @@ import io.tidemark.sandbox.Stage;
 import io.tidemark.sandbox.service.Jvm;
 import io.tidemark.wiki.Sites;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,19 +51,12 @@ final class Child {
         return new Installation(settings, Sites.discover(settings.wiki()));
     }
 
-    /** This process's CPU time and its peak resident memory, which only Linux tells. */
-    static ObjectNode usage() throws IOException {
+    /** This process's CPU time and its peak resident memory. */
+    static ObjectNode usage() {
         ProcessHandle self = ProcessHandle.current();
         return Json.object()
-                .put("cpu_millis", self.info().totalCpuDuration().orElseThrow().toMillis())
-                .put("peak_bytes", memory(self.pid(), "VmHWM"));
-    }
-
-    /** A line of a process's status, in bytes. */
-    static long memory(long pid, String line) throws IOException {
-        return 1024
-                * Long.parseLong(Files.readString(Path.of("/proc/" + pid + "/status"))
-                        .replaceFirst("(?s).*" + line + ":\\s*(\\d+).*", "$1"));
+                .put("cpu_millis", Math.round(1000 * Usage.cpuSeconds(self)))
+                .put("peak_megabytes", Math.round(Usage.peakMegabytes(self)));
     }
 
     /** One of the launcher's files of options, as an argument. */

@@ -2,10 +2,10 @@ package io.tidemark.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tidemark.harness.Following;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.EntityKind;
 import io.tidemark.rdf.WikiUris;
-import io.tidemark.sandbox.Following;
 import io.tidemark.sandbox.wiki.Inventor;
 import io.tidemark.sandbox.wiki.SimulatedWiki;
 import io.tidemark.sandbox.wiki.WikiEvent;
@@ -57,7 +57,7 @@ final class Follow {
                     .atMost(Duration.ofMinutes(20))
                     .pollInterval(Duration.ofSeconds(3))
                     .until(() -> {
-                        own.accumulate(Launcher.megabytes(follow.process(), "RssAnon"));
+                        own.accumulate(Usage.ownMegabytes(follow.process().toHandle()));
                         return reader.versions(wiki.entities()).size() == ENTITIES;
                     });
             double filling = (System.nanoTime() - start) / 1e9;
@@ -70,7 +70,7 @@ final class Follow {
                     EntityId entity = new EntityId(EntityKind.ITEM, 1 + random.nextInt(ENTITIES));
                     awaited.put(wiki.save(inventor.edited(wiki.content(entity).orElseThrow())), System.nanoTime());
                     due += BETWEEN_EDITS.toNanos();
-                    own.accumulate(Launcher.megabytes(follow.process(), "RssAnon"));
+                    own.accumulate(Usage.ownMegabytes(follow.process().toHandle()));
                     largest = latencies.size() % 25 == 0 ? Math.max(largest, diskUse(home)) : largest;
                 }
                 Map<EntityId, Long> versions = reader.versions(
@@ -95,7 +95,8 @@ final class Follow {
                                     own.get(),
                                     "MB",
                                     "%.0f MB with the mapped files, which the system can drop"
-                                            .formatted(Launcher.megabytes(follow.process(), "VmHWM")))
+                                            .formatted(Usage.peakMegabytes(
+                                                    follow.process().toHandle())))
                             .atMost(1024.0),
                     Figure.of(
                             "follow: its folder at its largest",

@@ -7,7 +7,7 @@ import io.tidemark.model.Json;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.sandbox.Audit;
 import io.tidemark.sandbox.Stage;
-import io.tidemark.sandbox.service.Ports;
+import io.tidemark.services.Ports;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -52,7 +52,7 @@ final class JobProcess implements AutoCloseable {
     /** Edits the entities in this order, at once or with a pause between, and waits for the mutations. */
     Cost edit(TemplateWiki wiki, List<EntityId> order, Duration pause) throws InterruptedException {
         long start = System.nanoTime();
-        double cpu = Launcher.cpuSeconds(process);
+        double cpu = Usage.cpuSeconds(process.toHandle());
         long requests = stage.wiki().requests();
         int step = pause.isZero() ? SENT_AT_ONCE : 1;
         for (int from = 0; from < order.size(); from += step) {
@@ -65,7 +65,7 @@ final class JobProcess implements AutoCloseable {
         return new Cost(
                 order.size(),
                 (System.nanoTime() - start) / 1e9,
-                Launcher.cpuSeconds(process) - cpu,
+                Usage.cpuSeconds(process.toHandle()) - cpu,
                 stage.wiki().requests() - requests);
     }
 

@@ -7,13 +7,11 @@ import io.tidemark.model.TidemarkException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Runs the {@code tidemark} command as a user does, and tells what it took. Only Linux tells the memory. */
+/** Runs the {@code tidemark} command as a user does, and tells what it took. */
 final class Launcher {
     static final Path PATH = Path.of(System.getProperty("tidemark.jvm-options")).resolveSibling("../tidemark");
 
@@ -49,8 +47,8 @@ final class Launcher {
             double cpu = 0;
             double peak = 0;
             while (!process.waitFor(LOOK_MILLIS, TimeUnit.MILLISECONDS)) {
-                cpu = Math.max(cpu, cpuSeconds(process));
-                peak = Math.max(peak, megabytes(process, "VmHWM"));
+                cpu = Math.max(cpu, Usage.cpuSeconds(process.toHandle()));
+                peak = Math.max(peak, Usage.peakMegabytes(process.toHandle()));
             }
             double seconds = (System.nanoTime() - start) / 1e9;
             if (process.exitValue() != 0) {
@@ -62,23 +60,6 @@ final class Launcher {
             process.destroyForcibly();
             Files.delete(out);
             Files.delete(errors);
-        }
-    }
-
-    static double cpuSeconds(Process process) {
-        return process.info().totalCpuDuration().orElse(Duration.ZERO).toMillis() / 1e3;
-    }
-
-    /** A line of a process's status; 0 once it has ended. */
-    static double megabytes(Process process, String line) {
-        try {
-            return Pattern.compile(line + ":\\s*(\\d+)")
-                    .matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")))
-                    .results()
-                    .mapToDouble(kilobytes -> Long.parseLong(kilobytes.group(1)) / 1024.0)
-                    .sum();
-        } catch (IOException ended) {
-            return 0;
         }
     }
 }

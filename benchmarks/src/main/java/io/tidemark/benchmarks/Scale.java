@@ -94,7 +94,7 @@ final class Scale {
                     List<Json> behind = checkpointsDuring(job, () -> job.edit(wiki, draw.apply(events), Duration.ZERO));
                     figures.accept(Figure.of(
                                     at + "memory after a backlog of %,d".formatted(events),
-                                    Launcher.megabytes(job.process, "VmHWM"),
+                                    Usage.peakMegabytes(job.process.toHandle()),
                                     "MB",
                                     "at its peak; the largest checkpoint %.0f MB"
                                             .formatted(

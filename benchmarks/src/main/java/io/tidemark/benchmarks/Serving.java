@@ -1,11 +1,11 @@
 package io.tidemark.benchmarks;
 
+import io.tidemark.harness.StreamClient;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.EntityKind;
 import io.tidemark.sandbox.Publisher;
 import io.tidemark.sandbox.Sandbox;
 import io.tidemark.sandbox.Stage;
-import io.tidemark.sandbox.StreamClient;
 import io.tidemark.sandbox.wiki.Inventor;
 import io.tidemark.sandbox.wiki.SimulatedWiki;
 import io.tidemark.server.WebServer;

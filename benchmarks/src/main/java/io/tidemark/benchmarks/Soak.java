@@ -161,7 +161,7 @@ final class Soak implements AutoCloseable {
         return running.entrySet().stream()
                 .collect(Collectors.toMap(
                         part -> part.getKey().replaceFirst(" .*", ""),
-                        part -> Launcher.megabytes(part.getValue(), "VmHWM")));
+                        part -> Usage.peakMegabytes(part.getValue().toHandle())));
     }
 
     private void awaitUpdater() {

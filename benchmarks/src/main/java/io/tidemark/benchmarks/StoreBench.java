@@ -1,12 +1,12 @@
 package io.tidemark.benchmarks;
 
+import io.tidemark.harness.PeerStore;
 import io.tidemark.kafka.Installation;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.sandbox.Publisher;
 import io.tidemark.sandbox.Sandbox;
 import io.tidemark.sandbox.Stage;
-import io.tidemark.sandbox.service.PeerStore;
 import io.tidemark.sandbox.wiki.Inventor;
 import io.tidemark.sandbox.wiki.SimulatedWiki;
 import io.tidemark.store.apply.Applier;
@@ -78,7 +78,7 @@ final class StoreBench implements AutoCloseable {
     /** Fails unless the store has the wiki's content for a sample of entities. */
     void check() {
         Installation hurried = new Installation(stage.settings("verify.rate=10000", "verify.patience=0s"), wiki.site());
-        try (Verifier verifier = new Verifier(hurried, true, found -> {})) {
+        try (Verifier verifier = new Verifier(hurried, Verifier.Options.once(true), found -> {})) {
             if (verifier.sample(200).total() > 0) {
                 throw new TidemarkException("The store differs from the wiki");
             }

@@ -89,7 +89,7 @@ final class WholeJob {
     }
 
     private Figure memory(String name) {
-        return Figure.of(name, Launcher.megabytes(job.process, "VmHWM"), "MB", "");
+        return Figure.of(name, Usage.peakMegabytes(job.process.toHandle()), "MB", "");
     }
 
     /** A job that knows all entities at revision 1, and has none in its cache. */

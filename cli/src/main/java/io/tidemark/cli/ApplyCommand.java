@@ -44,7 +44,9 @@ final class ApplyCommand implements Callable<Integer> {
                                 "/health/ready",
                                 () -> applier.status().isReadyAt(Instant.now())))) {
             new ApplyMetrics(endpoint.registry(), applier::status).register();
-            log.info("Applying to {}", loaded.sparql().updateEndpoint());
+            log.info(
+                    "Applying to the store at {}",
+                    loaded.sparql().updateEndpoint().getRawAuthority());
             applier.drain();
             if (!drain) {
                 log.info("Caught up, at offset {}", applier.status().offset());

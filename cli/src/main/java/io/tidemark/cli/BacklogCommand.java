@@ -12,11 +12,11 @@ import io.tidemark.updater.SettingsOptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -142,7 +142,7 @@ final class BacklogCommand {
                 return backlog -> Long.parseLong(to);
             }
             try {
-                Instant time = Collections.max(List.of(Instant.EPOCH, SettingsLoader.time(to)));
+                Instant time = ComparableUtils.max(Instant.EPOCH, SettingsLoader.time(to));
                 return backlog -> backlog.offsetAt(time);
             } catch (SettingsException e) {
                 throw new SettingsException(

@@ -1,5 +1,6 @@
 package io.tidemark.cli;
 
+import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -13,6 +14,6 @@ final class CompletionCommand implements Runnable {
     public void run() {
         command.commandLine()
                 .getOut()
-                .println(picocli.AutoComplete.bash("tidemark", command.root().commandLine()));
+                .println(AutoComplete.bash("tidemark", command.root().commandLine()));
     }
 }

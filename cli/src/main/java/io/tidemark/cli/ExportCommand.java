@@ -1,6 +1,7 @@
 package io.tidemark.cli;
 
 import io.tidemark.config.SettingsException;
+import io.tidemark.exporter.Dblist;
 import io.tidemark.exporter.Exporter;
 import io.tidemark.exporter.Exports;
 import io.tidemark.exporter.Fleet;
@@ -115,7 +116,7 @@ final class ExportCommand implements Callable<Integer> {
 
     private List<String> listed() {
         try {
-            return dblist == null ? List.of() : Fleet.dblist(dblist);
+            return dblist == null ? List.of() : Dblist.read(dblist);
         } catch (IOException e) {
             throw new SettingsException("cannot read " + dblist + ": " + e);
         }

@@ -3,6 +3,7 @@ package io.tidemark.cli;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import io.tidemark.model.EntityId;
@@ -30,7 +31,7 @@ final class Output {
         return new ObjectMapper()
                 .registerModule(asText)
                 .enable(SerializationFeature.WRITE_ENUMS_USING_TO_STRING)
-                .configure(com.fasterxml.jackson.databind.cfg.EnumFeature.WRITE_ENUMS_TO_LOWERCASE, true)
+                .configure(EnumFeature.WRITE_ENUMS_TO_LOWERCASE, true)
                 .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
                 .valueToTree(report)
                 .toString();

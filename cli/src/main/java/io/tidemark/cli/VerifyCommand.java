@@ -102,34 +102,24 @@ final class VerifyCommand implements Callable<Integer> {
             @Nullable Repairs repairs,
             VerifyMetrics metrics) {
         try (ProgressLine bar = new ProgressLine("Verifying");
-                Verifier verifier = new Verifier(installation, content, new Verifier.Listener() {
-                    @Override
-                    public void found(List<Difference> differences) {
-                        if (repairs != null) {
-                            if (every != null) {
-                                repairs.awaitRoom();
+                Verifier verifier = new Verifier(
+                        installation, new Verifier.Options(content, repair, every != null), new Verifier.Listener() {
+                            @Override
+                            public void found(List<Difference> differences) {
+                                if (repairs != null && every != null) {
+                                    repairs.addWhenThereIsRoom(Difference.repairable(differences));
+                                } else if (repairs != null) {
+                                    repairs.request(Request.Action.ADD, Difference.repairable(differences));
+                                }
+                                metrics.found(differences);
+                                differences.forEach(difference -> output.print(difference, describe(difference)));
                             }
-                            repairs.request(Request.Action.ADD, Difference.repairable(differences));
-                        }
-                        metrics.found(differences);
-                        differences.forEach(difference -> output.print(difference, describe(difference)));
-                    }
 
-                    @Override
-                    public boolean isUnattended() {
-                        return every != null;
-                    }
-
-                    @Override
-                    public boolean repairs() {
-                        return repair;
-                    }
-
-                    @Override
-                    public void progressed(long checked, long total) {
-                        bar.show(checked, total);
-                    }
-                })) {
+                            @Override
+                            public void progressed(long checked, long total) {
+                                bar.show(checked, total);
+                            }
+                        })) {
             return sample != null
                     ? verifier.sample(sample)
                     : named.isEmpty() ? verifier.sweep(anew) : verifier.check(named);

@@ -1,6 +1,7 @@
 package io.tidemark.config;
 
 import java.lang.reflect.RecordComponent;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -8,17 +9,14 @@ import java.util.Map;
 /** One setting, as its record component declares it. */
 record Declaration(String key, Class<?> type, Setting setting) {
     /** Every setting, in the order of declaration. */
-    static Map<String, Declaration> all() {
-        Map<String, Declaration> all = new LinkedHashMap<>();
-        collect("", Settings.class, all);
-        return all;
-    }
+    static final Map<String, Declaration> ALL =
+            Collections.unmodifiableMap(collect("", Settings.class, new LinkedHashMap<>()));
 
     static String key(String section, RecordComponent component) {
         return section + component.getName().replaceAll("([A-Z])", "-$1").toLowerCase(Locale.ROOT);
     }
 
-    private static void collect(String section, Class<?> type, Map<String, Declaration> all) {
+    private static Map<String, Declaration> collect(String section, Class<?> type, Map<String, Declaration> all) {
         for (RecordComponent component : type.getRecordComponents()) {
             String key = key(section, component);
             Setting setting = component.getAnnotation(Setting.class);
@@ -28,6 +26,7 @@ record Declaration(String key, Class<?> type, Setting setting) {
                 all.put(key, new Declaration(key, component.getType(), setting));
             }
         }
+        return all;
     }
 
     boolean isMap() {

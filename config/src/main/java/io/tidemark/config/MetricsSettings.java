@@ -7,11 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Where Prometheus finds the metrics. Each is off unless set. */
 public record MetricsSettings(
-        @Setting(value = "The address that the ports below listen on, except the updater's.", byDefault = "127.0.0.1")
+        @Setting(value = "The address that the ports below listen on.", byDefault = "127.0.0.1")
         String host,
 
-        @Setting("The port of Flink's own Prometheus reporter in `tidemark update`. It listens on every interface.")
-        @Nullable
+        @Setting("The port of `/metrics` in `tidemark update`.") @Nullable
         Integer updaterPort,
 
         @Setting("The port of `/metrics` while `tidemark reconcile` runs.") @Nullable

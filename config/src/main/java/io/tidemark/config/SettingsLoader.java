@@ -1,9 +1,7 @@
 package io.tidemark.config;
 
-import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.RecordComponent;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,23 +10,21 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.text.StringSubstitutor;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 
 /** Builds {@link Settings} from the defaults, then a file, then {@code KEY=VALUE} overrides. */
 public final class SettingsLoader {
-    private final Map<String, Declaration> declarations = Declaration.all();
-    private final Map<String, String> environment;
+
+    private final References references;
     private final Map<String, SettingsFile.Entry> given = new HashMap<>();
     private final Map<String, Map<String, String>> maps = new HashMap<>();
 
     private SettingsLoader(Map<String, String> environment) {
-        this.environment = environment;
+        this.references = new References(environment);
     }
 
     public static Settings load(@Nullable Path file, List<String> overrides) {
@@ -61,25 +57,14 @@ public final class SettingsLoader {
                                 .flatMap(given -> SettingsFile.read(given).stream())
                                 .map(entry -> entry.key() + "=" + entry.text()),
                         overrides.stream())
-                .map(SettingsLoader::withoutSecret)
+                .map(References::inPlaceOfSecret)
                 .toList();
-    }
-
-    private static String withoutSecret(String assignment) {
-        String key = canonical(assignment.substring(0, assignment.indexOf('=')));
-        Declaration declaration = Declaration.all().get(key);
-        boolean isSecret = declaration == null
-                ? key.matches("(?i).*(password|jaas|secret).*")
-                : declaration.type() == Secret.class;
-        return isSecret && !assignment.matches("[^=]*=\\s*(\\$\\{[^}]*})?\\s*")
-                ? key + "=${env:TIDEMARK_" + key.replaceAll("\\W", "_").toUpperCase(Locale.ROOT) + "}"
-                : assignment;
     }
 
     /** A setting's key as it is declared. The names within a map stay as they are. */
     static String canonical(String written) {
         String key = Values.kebab(written.strip());
-        return Declaration.all().containsKey(key) ? key : written.strip();
+        return Declaration.ALL.containsKey(key) ? key : written.strip();
     }
 
     private void assign(String assignment) {
@@ -102,20 +87,20 @@ public final class SettingsLoader {
     private SettingsFile.@Nullable Entry take(SettingsFile.Entry entry) {
         String written = entry.key().strip();
         String key = Values.kebab(written);
-        for (Declaration declaration : declarations.values()) {
+        for (Declaration declaration : Declaration.ALL.values()) {
             if (declaration.isMap() && key.startsWith(declaration.key() + ".")) {
                 maps.computeIfAbsent(declaration.key(), unused -> new HashMap<>())
-                        .put(written.substring(declaration.key().length() + 1), substituted(entry));
+                        .put(written.substring(declaration.key().length() + 1), references.expand(entry));
                 return null;
             }
         }
-        Declaration declaration = declarations.get(key);
+        Declaration declaration = Declaration.ALL.get(key);
         if (declaration != null && !declaration.isMap()) {
             return given.put(key, entry);
         }
         Optional<String> member = declaration != null
                 ? Optional.of(key + ".NAME")
-                : declarations.keySet().stream()
+                : Declaration.ALL.keySet().stream()
                         .filter(known -> known.startsWith(key + "."))
                         .findFirst();
         if (member.isEmpty()) {
@@ -134,7 +119,7 @@ public final class SettingsLoader {
         String name = key.substring(key.lastIndexOf('.') + 1);
         LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
         return Collections.min(
-                declarations.keySet(),
+                Declaration.ALL.keySet(),
                 Comparator.comparingInt((String known) -> {
                             int edits = distance.apply(key, known);
                             return known.endsWith("." + name) ? Math.min(edits, 3) : edits;
@@ -160,7 +145,7 @@ public final class SettingsLoader {
     }
 
     private @Nullable Object value(String key, Class<?> type) {
-        Declaration declaration = declarations.get(key);
+        Declaration declaration = Declaration.ALL.get(key);
         if (declaration == null) {
             return build(key + ".", type);
         }
@@ -168,35 +153,10 @@ public final class SettingsLoader {
             return Map.copyOf(maps.getOrDefault(key, Map.of()));
         }
         SettingsFile.Entry entry = given.get(key);
-        String text = entry == null ? "" : substituted(entry);
+        String text = entry == null ? "" : references.expand(entry);
         if (text.isBlank()) {
             text = declaration.setting().byDefault();
         }
         return text.isEmpty() && type != List.class ? null : Values.parse(declaration, text);
-    }
-
-    private String substituted(SettingsFile.Entry entry) {
-        return new StringSubstitutor(reference -> lookUp(entry, reference))
-                .setValueDelimiter(null)
-                .setDisableSubstitutionInValues(true)
-                .replace(entry.text());
-    }
-
-    private String lookUp(SettingsFile.Entry entry, String reference) {
-        String subject = entry.place() + ": " + entry.key();
-        String name = reference.substring(reference.indexOf(':') + 1);
-        if (reference.startsWith("env:")) {
-            return Optional.ofNullable(environment.get(name))
-                    .orElseThrow(() -> new SettingsException(
-                            subject + " needs the environment variable " + name + ", which is not set"));
-        }
-        SettingsException.check(
-                reference.startsWith("file:"),
-                subject + " has a ${...} that is neither ${env:NAME} nor ${file:PATH}; write $${ for a literal ${");
-        try {
-            return Files.readString(Path.of(name)).replaceAll("\\A\\uFEFF|[\\r\\n]+\\z", "");
-        } catch (IOException e) {
-            throw new SettingsException(subject + " needs the file " + name + ", which cannot be read as UTF-8 text");
-        }
     }
 }

@@ -8,7 +8,7 @@ public final class SettingsReference {
 
     /** Each key's type and default, by which the Helm chart checks its values. */
     public static String yaml() {
-        return Declaration.all().values().stream()
+        return Declaration.ALL.values().stream()
                 .map(declaration -> "%s: {type: \"%s\", default: \"%s\"}\n"
                         .formatted(
                                 declaration.key(),
@@ -49,7 +49,7 @@ public final class SettingsReference {
                 one entry at a time: `--set kafka.properties.client.rack=a`.
                 """);
         String current = null;
-        for (Declaration declaration : Declaration.all().values()) {
+        for (Declaration declaration : Declaration.ALL.values()) {
             String key = declaration.key();
             String section = key.contains(".") ? key.substring(0, key.indexOf('.')) : "General";
             if (!section.equals(current)) {

@@ -2,6 +2,7 @@ package io.tidemark.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,7 +23,7 @@ public record SubgraphFile(List<Subgraph> graphs) implements Serializable {
         Path file = Path.of(name);
         JsonNode root = YamlFile.read(file, "rule file", parser -> {
             JsonNode tree = new ObjectMapper().readTree(parser);
-            return tree == null ? com.fasterxml.jackson.databind.node.MissingNode.getInstance() : tree;
+            return tree == null ? MissingNode.getInstance() : tree;
         });
         try {
             return of(root);

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Opens a YAML file, and says in one line what is wrong with it. */
 final class YamlFile {
@@ -29,7 +30,7 @@ final class YamlFile {
     static <T> T read(Path file, String kind, Content<T> content) {
         // SnakeYAML's reader takes the encoding from a byte order mark.
         try (InputStream bytes = Files.newInputStream(file);
-                YAMLParser parser = YAML.createParser(new org.yaml.snakeyaml.reader.UnicodeReader(bytes))) {
+                YAMLParser parser = YAML.createParser(new UnicodeReader(bytes))) {
             return content.read(parser);
         } catch (NoSuchFileException e) {
             throw new SettingsException("the " + kind + " " + file + " does not exist");

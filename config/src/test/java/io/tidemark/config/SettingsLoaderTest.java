@@ -129,6 +129,8 @@ class SettingsLoaderTest {
                 .hasEntrySatisfying(
                         "sasl.jaas.config", jaas -> assertThat(jaas).endsWith("password=\"hunter2\\\" ${env:X};\";"));
         assertThat(settings + " " + settings.kafka().sasl()).doesNotContain("hunter2");
+        assertThatThrownBy(() -> SettingsLoader.load(null, List.of("sparql.token=${file:/dev/zero}")))
+                .hasMessageContaining("over 1 MB");
         assertThatThrownBy(() -> SettingsLoader.load(null, List.of("wiki.url=https://me:hunter2@w.example")))
                 .hasMessageNotContaining("hunter2");
         assertThatThrownBy(() -> load("kafka:\n  sasl:\n    password: \"hunter2\n".getBytes(UTF_8)))

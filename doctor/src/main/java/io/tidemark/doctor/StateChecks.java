@@ -5,25 +5,24 @@ import io.tidemark.config.Durations;
 import io.tidemark.config.Settings;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.report.Progress;
-import io.tidemark.storage.S3Clients;
+import io.tidemark.storage.Place;
+import io.tidemark.storage.Storage;
 import io.tidemark.updater.CheckpointStore;
 import io.tidemark.updater.bootstrap.Layout;
 import io.tidemark.updater.bootstrap.Manifest;
 import io.tidemark.updater.embedded.S3Plugins;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
-import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.core.sync.RequestBody;
-import software.amazon.awssdk.services.s3.S3Client;
+import org.apache.commons.lang3.compare.ComparableUtils;
 
 /** The checkpoint store, and what it holds. */
 record StateChecks(Settings settings) {
@@ -35,25 +34,25 @@ record StateChecks(Settings settings) {
 
     Check roundTrip() {
         CheckpointSettings.S3 s3 = settings.checkpoints().s3();
-        String place = settings.checkpoints().location().substring("s3://".length());
-        String bucket = place.substring(0, place.indexOf('/'));
-        String key = place.substring(bucket.length() + 1) + "/doctor-" + UUID.randomUUID();
+        String name = "doctor-" + UUID.randomUUID();
         byte[] probe = new byte[PROBE_BYTES];
         ThreadLocalRandom.current().nextBytes(probe);
-        try (S3Client client = S3Clients.of(s3)) {
+        try (Storage storage =
+                        Place.of(settings.checkpoints().location(), s3, true).open();
+                Storage.Draft draft = storage.draft("")) {
+            Files.write(draft.path(), probe);
             // Also takes the cost of loading the SDK and connecting.
-            client.listObjectsV2(list -> list.bucket(bucket).prefix(key));
+            storage.list(name);
             Instant start = Instant.now();
-            client.putObject(put -> put.bucket(bucket).key(key), RequestBody.fromBytes(probe));
+            storage.replace(name, draft);
             Duration writing = Duration.between(start, Instant.now());
             byte[] back;
             Duration reading;
             try {
-                back = client.getObjectAsBytes(get -> get.bucket(bucket).key(key))
-                        .asByteArray();
+                back = storage.read(name).orElse(null);
                 reading = Duration.between(start, Instant.now()).minus(writing);
             } finally {
-                client.deleteObject(delete -> delete.bucket(bucket).key(key));
+                storage.delete(name);
             }
             return Check.ok(
                             "s3",
@@ -63,16 +62,14 @@ record StateChecks(Settings settings) {
                             !Arrays.equals(probe, back),
                             "What came back differs: do not keep checkpoints on this server.")
                     .warnIf(
-                            Collections.max(List.of(writing, reading))
+                            ComparableUtils.max(writing, reading)
                                             .multipliedBy(HEADROOM)
                                             .compareTo(s3.socketTimeout())
                                     > 0,
                             "That leaves little to spare: raise checkpoints.s3.socket-timeout.");
-        } catch (SdkException e) {
+        } catch (IOException e) {
             throw new TidemarkException(
-                    "Cannot use s3://" + place + ": " + TidemarkException.reason(e)
-                            + ". Check checkpoints.dir and checkpoints.s3.",
-                    e);
+                    "Cannot copy to S3 and back: " + TidemarkException.reason(e) + ". Check checkpoints.s3.", e);
         }
     }
 

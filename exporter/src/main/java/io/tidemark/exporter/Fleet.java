@@ -3,19 +3,14 @@ package io.tidemark.exporter;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.config.ExportSettings;
-import io.tidemark.config.SettingsException;
 import io.tidemark.exporter.content.Compression;
 import io.tidemark.exporter.content.SiteInfo;
 import io.tidemark.exporter.ledger.Catalogue;
 import io.tidemark.exporter.ledger.Edition;
 import io.tidemark.exporter.ledger.ExportPlan;
 import io.tidemark.exporter.ledger.Provenance;
-import io.tidemark.model.TextFiles;
 import io.tidemark.model.TidemarkException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,29 +85,6 @@ public final class Fleet {
         this.settings = workshop.settings().export();
         this.order = order;
         this.listener = listener;
-    }
-
-    /** The names in a dblist: one a line, with {@code #} for comments. */
-    public static List<String> dblist(Path file) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            List<String> names = TextFiles.lines(in)
-                    .lines()
-                    .map(line -> line.replaceFirst("#.*", "")
-                            .replaceAll("^[\\s\\h]+|[\\s\\h\\x1A]+$", "")
-                            .toLowerCase(Locale.ROOT))
-                    .filter(name -> !name.isEmpty())
-                    .distinct()
-                    .toList();
-            names.stream()
-                    .filter(name -> !name.matches("\\w[\\w-]*"))
-                    .findFirst()
-                    .ifPresent(name -> {
-                        throw new SettingsException(
-                                file + ": '" + name
-                                        + "' is not a wiki's database name; write one a line, and expand any %% expression first");
-                    });
-            return names;
-        }
     }
 
     /** Kinds go one after another, so that a current export can take its text from the history. */

@@ -2,8 +2,8 @@ package io.tidemark.follow;
 
 import io.tidemark.model.Site;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.sandbox.service.Folders;
-import io.tidemark.sandbox.service.KafkaBroker;
+import io.tidemark.services.Folders;
+import io.tidemark.services.KafkaBroker;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -5,14 +5,12 @@ import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.model.Channel;
 import io.tidemark.reconciler.Repairs;
-import io.tidemark.reconciler.Request;
 import io.tidemark.store.verify.Difference;
 import io.tidemark.store.verify.Tally;
 import io.tidemark.store.verify.Verifier;
 import io.tidemark.updater.input.RecordParser;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -57,24 +55,10 @@ final class Sweeper {
     }
 
     private void sweep(Repairs repairs) {
-        Verifier.Listener listener = new Verifier.Listener() {
-            @Override
-            public void found(List<Difference> differences) {
-                repairs.awaitRoom();
-                repairs.request(Request.Action.ADD, Difference.repairable(differences));
-            }
-
-            @Override
-            public boolean repairs() {
-                return true;
-            }
-
-            @Override
-            public boolean isUnattended() {
-                return true;
-            }
-        };
-        try (Verifier verifier = new Verifier(installation, false, listener)) {
+        try (Verifier verifier = new Verifier(
+                installation,
+                new Verifier.Options(false, true, true),
+                found -> repairs.addWhenThereIsRoom(Difference.repairable(found)))) {
             // Never from where an earlier process stopped, since what that had swept may have changed unheard.
             Tally tally = verifier.sweep(true);
             LOG.info("Compared {} entities with the wiki; {} are queued for repair", tally.checked(), tally.total());

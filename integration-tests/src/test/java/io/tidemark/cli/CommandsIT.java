@@ -16,7 +16,7 @@ import io.tidemark.model.EntityKind;
 import io.tidemark.reconciler.Repairs;
 import io.tidemark.reconciler.Request;
 import io.tidemark.sandbox.service.Jvm;
-import io.tidemark.sandbox.service.Ports;
+import io.tidemark.services.Ports;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
@@ -32,6 +32,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -47,7 +48,7 @@ class CommandsIT {
 
     @BeforeAll
     static void startSandbox() throws IOException {
-        org.awaitility.Awaitility.setDefaultTimeout(Duration.ofMinutes(2));
+        Awaitility.setDefaultTimeout(Duration.ofMinutes(2));
         sandbox = process("sandbox", "--dir", folder, "--edits", 60).start();
         assertThat(sandbox.inputReader(UTF_8).readLine()).isEqualTo("ready");
         settings = folder.resolve("tidemark.yaml");

@@ -36,8 +36,12 @@ class LayeringIT {
                 Map.entry("store", "model config rdf wiki kafka"),
                 Map.entry("doctor", "model config rdf wiki kafka storage updater store"),
                 Map.entry("server", "model config rdf kafka reconciler store"),
-                Map.entry("sandbox", "model config rdf wiki kafka updater reconciler store server storage exporter"),
-                Map.entry("follow", "model config wiki kafka updater reconciler store server sandbox"),
+                Map.entry("services", "model"),
+                Map.entry(
+                        "sandbox",
+                        "model config rdf wiki kafka updater reconciler store server services storage exporter"),
+                Map.entry("harness", "model config store services sandbox exporter"),
+                Map.entry("follow", "model config wiki kafka updater reconciler store server services"),
                 Map.entry(
                         "cli",
                         "model config rdf wiki kafka updater reconciler store doctor server sandbox follow storage exporter"));

@@ -68,7 +68,7 @@ class DoctorIT extends OnStage {
                 .containsPattern("failed topic: .*mutation .* -> .*cleanup.policy=delete")
                 .containsPattern("failed topic: .*progress .* -> .*cleanup.policy=compact")
                 .containsPattern("warning topic: .*receipt keeps 60 min -> .*retention.ms")
-                .containsPattern("failed s3: .* -> Check checkpoints.dir and checkpoints.s3")
+                .containsPattern("failed s3: .* -> Check the bucket, and checkpoints.s3")
                 .containsPattern("failed store: .* -> Check sparql.update-url")
                 .doesNotContain("guess-1234");
     }

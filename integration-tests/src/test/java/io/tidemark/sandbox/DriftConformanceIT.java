@@ -75,7 +75,7 @@ class DriftConformanceIT {
 
     private static List<Difference> verify(Stage stage, EntityId entity) {
         List<Difference> found = new ArrayList<>();
-        try (Verifier verifier = new Verifier(stage.installation(), true, found::addAll)) {
+        try (Verifier verifier = new Verifier(stage.installation(), Verifier.Options.once(true), found::addAll)) {
             verifier.check(List.of(entity));
         }
         return found;

@@ -69,7 +69,7 @@ abstract class OnStage {
 
     static List<Difference> differences(Installation installation, boolean content) {
         List<Difference> found = new ArrayList<>();
-        try (Verifier verifier = new Verifier(installation, content, found::addAll)) {
+        try (Verifier verifier = new Verifier(installation, Verifier.Options.once(content), found::addAll)) {
             verifier.sweep(true);
         }
         return found;

@@ -80,8 +80,10 @@ abstract class OnStream extends OnStage {
         List<Difference> found = new ArrayList<>();
         String[] settings = Stream.concat(Stream.of("verify.patience=0s", "verify.rate=1000"), Arrays.stream(overrides))
                 .toArray(String[]::new);
-        try (Verifier verifier =
-                new Verifier(new Installation(stage.settings(settings), wiki.site()), content, found::addAll)) {
+        try (Verifier verifier = new Verifier(
+                new Installation(stage.settings(settings), wiki.site()),
+                Verifier.Options.once(content),
+                found::addAll)) {
             assertThat(scope.apply(verifier).total()).isGreaterThanOrEqualTo(found.size());
         }
         return found;

@@ -2,6 +2,7 @@ package io.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.harness.StreamClient;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Json;
 import io.tidemark.rdf.Triple;

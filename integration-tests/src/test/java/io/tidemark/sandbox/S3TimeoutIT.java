@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.tidemark.config.CheckpointSettings;
-import io.tidemark.sandbox.service.Ports;
 import io.tidemark.sandbox.service.StallingProxy;
+import io.tidemark.services.Ports;
 import io.tidemark.updater.embedded.JobHealth;
 import io.tidemark.updater.embedded.S3Plugins;
 import java.io.IOException;
@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.List;
 import org.apache.flink.core.fs.FSDataOutputStream;
 import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -74,7 +75,7 @@ class S3TimeoutIT extends OnStage {
     @ParameterizedTest
     @EnumSource(CheckpointSettings.Plugin.class)
     void theSocketTimeoutAndTheRetriesReachEveryPlugin(CheckpointSettings.Plugin plugin) throws Exception {
-        org.apache.flink.core.fs.Path file = install(plugin, proxy.address());
+        Path file = install(plugin, proxy.address());
         FileSystem files = file.getFileSystem();
         try (FSDataOutputStream out = files.create(file, FileSystem.WriteMode.OVERWRITE)) {
             out.write(1);
@@ -100,8 +101,7 @@ class S3TimeoutIT extends OnStage {
                         }
                     })
                     .isInstanceOf(IOException.class);
-            org.apache.flink.core.fs.Path file =
-                    install(plugin, URI.create("http://127.0.0.1:" + neverAccepts.getLocalPort()));
+            Path file = install(plugin, URI.create("http://127.0.0.1:" + neverAccepts.getLocalPort()));
             FileSystem files = file.getFileSystem();
             Instant start = Instant.now();
             assertThatThrownBy(() -> files.getFileStatus(file)).hasStackTraceContaining("onnect timed out");
@@ -115,7 +115,7 @@ class S3TimeoutIT extends OnStage {
         }
     }
 
-    private org.apache.flink.core.fs.Path install(CheckpointSettings.Plugin plugin, URI endpoint) {
+    private Path install(CheckpointSettings.Plugin plugin, URI endpoint) {
         S3Plugins.install(stage.settings(
                         "checkpoints.s3.plugin=" + plugin,
                         "checkpoints.s3.endpoint=" + endpoint,
@@ -124,7 +124,7 @@ class S3TimeoutIT extends OnStage {
                         "checkpoints.s3.retries=1")
                 .checkpoints()
                 .s3());
-        return new org.apache.flink.core.fs.Path("s3://tidemark/plugins/" + plugin);
+        return new Path("s3://tidemark/plugins/" + plugin);
     }
 
     private long triesOfFirst(String file) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.tidemark.deployment.Program;
+import io.tidemark.harness.StreamClient;
 import io.tidemark.kafka.Installation;
 import io.tidemark.model.Channel;
 import io.tidemark.model.EntityId;

@@ -2,8 +2,8 @@ package io.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.harness.PeerStore;
 import io.tidemark.model.Channel;
-import io.tidemark.sandbox.service.PeerStore;
 import io.tidemark.sandbox.wiki.Entity;
 import io.tidemark.store.sparql.SparqlStore;
 import java.io.IOException;

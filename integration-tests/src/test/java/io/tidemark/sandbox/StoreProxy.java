@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.tidemark.sandbox.service.Ports;
 import io.tidemark.sandbox.wiki.WikiServer;
+import io.tidemark.services.Ports;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.http.HttpClient;

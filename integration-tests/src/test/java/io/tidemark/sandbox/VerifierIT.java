@@ -114,19 +114,10 @@ class VerifierIT extends OnStream {
         Settings settings = stage.settings("verify.patience=0s", "repairs.rate=1");
         Repairs repairs = new Repairs(settings);
         Thread sweep = new Thread(() -> {
-            try (Verifier verifier =
-                    new Verifier(new Installation(settings, wiki.site()), false, new Verifier.Listener() {
-                        @Override
-                        public void found(List<Difference> differences) {
-                            repairs.awaitRoom();
-                            repairs.request(Request.Action.ADD, Difference.repairable(differences));
-                        }
-
-                        @Override
-                        public boolean isUnattended() {
-                            return true;
-                        }
-                    })) {
+            try (Verifier verifier = new Verifier(
+                    new Installation(settings, wiki.site()),
+                    new Verifier.Options(false, true, true),
+                    found -> repairs.addWhenThereIsRoom(Difference.repairable(found)))) {
                 verifier.sweep(true);
             }
         });
@@ -136,7 +127,7 @@ class VerifierIT extends OnStream {
         assertThat(repairs.jobs()).isEmpty();
 
         vouch(position, Instant.now());
-        await().until(() -> isSleepingIn(sweep, "awaitRoom"));
+        await().until(() -> isSleepingIn(sweep, "addWhenThereIsRoom"));
         assertThat(repairs.jobs()).hasSize(200);
         repairs.request(
                 Request.Action.DROP, repairs.jobs().stream().map(Job::entity).toList());

@@ -21,6 +21,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -81,7 +82,7 @@ public record Kafka(KafkaSettings settings) implements Serializable {
 
     public TidemarkException explain(Throwable failure, String purpose) {
         String reason = TidemarkException.reason(failure).replaceFirst("\\.$", "");
-        if (failure instanceof org.apache.kafka.common.errors.TimeoutException) {
+        if (failure instanceof TimeoutException) {
             reason = "no answer in time. Check that it runs, and kafka.bootstrap-servers, kafka.tls and kafka.sasl";
         } else if (failure instanceof AuthenticationException) {
             reason += ". Check kafka.tls and kafka.sasl";

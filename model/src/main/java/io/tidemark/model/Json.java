@@ -11,7 +11,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
@@ -66,43 +65,20 @@ public final class Json {
         return read(bytes, json -> {
             try (JsonParser parser = MAPPER.createParser(json)) {
                 parser.nextToken();
-                return fields(parser, name -> !name.startsWith(prefix));
+                JsonNode root = fields(parser, name -> !name.startsWith(prefix)).root;
+                if (parser.nextToken() != null) {
+                    throw new JsonParseException(parser, "something follows the object");
+                }
+                return root;
             }
         });
     }
 
-    /** Takes one object of many, with the number of the line that it starts in. */
-    public interface Rows {
-        void accept(Json row, long line) throws Exception;
-    }
-
-    /** Reads JSON Lines, and of each object the wanted fields. Throws {@link BadInputException}, naming the row. */
-    public static void readLines(InputStream in, Predicate<String> wanted, Rows rows) throws Exception {
-        try (JsonParser parser = new JsonFactory().createParser(in)) {
-            while (true) {
-                long line = 0;
-                ObjectNode row;
-                try {
-                    if (parser.nextToken() == null) {
-                        return;
-                    }
-                    line = parser.currentTokenLocation().getLineNr();
-                    if (!parser.isExpectedStartObjectToken()) {
-                        throw new JsonParseException(parser, "each line must be an object");
-                    }
-                    row = fields(parser, wanted);
-                } catch (IOException e) {
-                    throw new BadInputException(
-                            "row " + (line > 0 ? line : parser.currentLocation().getLineNr()) + ": not JSON: "
-                                    + TidemarkException.reason(e),
-                            e);
-                }
-                rows.accept(new Json(row), line);
-            }
+    /** Reads the wanted fields of the object at whose start a parser stands. */
+    public static Json fields(JsonParser parser, Predicate<String> wanted) throws IOException {
+        if (!parser.isExpectedStartObjectToken()) {
+            throw new JsonParseException(parser, "it must be an object");
         }
-    }
-
-    private static ObjectNode fields(JsonParser parser, Predicate<String> wanted) throws IOException {
         ObjectNode root = object();
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             parser.nextToken();
@@ -112,7 +88,7 @@ public final class Json {
                 parser.skipChildren();
             }
         }
-        return root;
+        return new Json(root);
     }
 
     private interface TreeReader {

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
-import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -52,18 +51,6 @@ class MungerTest {
     void aRedirectKeepsNothingOfItsTarget() {
         assertThat(munged("Q1", Profile.EXACT, "wd:Q1 owl:sameAs wd:Q2 . s:Q2-a a wikibase:BestRank ."))
                 .containsExactly("Q1 sameAs Q2");
-    }
-
-    @Test
-    void aRedirectBuiltFromTheApiHasThreeTriples() {
-        Instant time = Instant.parse("2024-04-14T12:00:00Z");
-        Revision redirect = Revision.redirect(Documents.URIS, EntityId.parse("Q1"), 9, time, EntityId.parse("Q2"));
-        String self = "<https://kb.example/entity/Q1>";
-        assertThat(redirect.munge(munger).triples())
-                .containsExactlyInAnyOrder(
-                        new Triple(self, Vocabulary.SAME_AS, "<https://kb.example/entity/Q2>"),
-                        new Triple(self, Vocabulary.VERSION, Terms.integer(9)),
-                        new Triple(self, Vocabulary.DATE_MODIFIED, Terms.dateTime(time)));
     }
 
     @Test

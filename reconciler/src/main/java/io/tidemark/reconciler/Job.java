@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import org.apache.commons.lang3.compare.ComparableUtils;
 
 /**
  * An entity's open repair.
@@ -54,7 +55,7 @@ public record Job(
             sorted.sort(Comparator.comparing(Report::emitted).reversed());
             return new Reports(
                     count + 1,
-                    report.emitted().isBefore(oldest) ? report.emitted() : oldest,
+                    ComparableUtils.min(report.emitted(), oldest),
                     List.copyOf(sorted.subList(0, Math.min(KEPT, sorted.size()))));
         }
 

@@ -19,7 +19,6 @@ import io.tidemark.wiki.WikiException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -27,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
@@ -161,8 +161,8 @@ public final class Reconciler implements AutoCloseable {
     private List<Message> claim(Instant watermark) {
         Instant started = Instant.now();
         Duration perRepair = Duration.ofSeconds(1).dividedBy(settings.rate());
-        Instant spentUntil = Collections.max(
-                List.of(queue.cursor().spentUntil(), started.minus(perRepair.multipliedBy(settings.maxClaimed()))));
+        Instant spentUntil = ComparableUtils.max(
+                queue.cursor().spentUntil(), started.minus(perRepair.multipliedBy(settings.maxClaimed())));
         long allowed = Math.min(
                 Duration.between(spentUntil, started).dividedBy(perRepair),
                 settings.maxClaimed() - queue.countByState().getOrDefault(Job.State.CLAIMED, 0L));
@@ -181,7 +181,7 @@ public final class Reconciler implements AutoCloseable {
                         reading.getKey(), rules.asOf(reading.getValue().clock()), started));
 
         Instant now = Instant.now();
-        Instant stamp = Collections.max(List.of(now, watermark)).plus(settings.stampMargin());
+        Instant stamp = ComparableUtils.max(now, watermark).plus(settings.stampMargin());
         List<Message> events = new ArrayList<>();
         readings.forEach((job, lookup) -> {
             long revision = lookup.page(job.entity()).map(Page::revision).orElse(0L);

@@ -5,9 +5,8 @@ import io.tidemark.model.report.Report;
 import io.tidemark.model.sequencing.Receipt;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,8 +116,7 @@ record RepairRules(Duration slack, int maxAttempts, Duration backoff, Duration t
         if (attempts >= maxAttempts) {
             return new Job(job.entity(), job.reports(), Job.State.ABANDONED, now, "", attempts, error);
         }
-        Duration wait =
-                Collections.min(List.of(backoff.multipliedBy(1L << Math.min(attempts - 1, 20)), LONGEST_BACKOFF));
+        Duration wait = ComparableUtils.min(backoff.multipliedBy(1L << Math.min(attempts - 1, 20)), LONGEST_BACKOFF);
         return new Job(job.entity(), job.reports(), Job.State.DELAYED, now.plus(wait), "", attempts, error);
     }
 }

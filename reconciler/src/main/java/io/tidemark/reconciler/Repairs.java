@@ -61,7 +61,7 @@ public final class Repairs {
     }
 
     /** Keeps a sweep from outrunning the repairs: after every so many requests, it waits until no more than that are left. */
-    public void awaitRoom() {
+    public void addWhenThereIsRoom(Collection<EntityId> entities) {
         long room = (long) SWEEP_LEAD_SECONDS * settings.repairs().rate();
         if (requested.get() >= room) {
             try {
@@ -76,6 +76,7 @@ public final class Repairs {
             }
             requested.set(0);
         }
+        request(Request.Action.ADD, entities);
     }
 
     public static Map<Job.State, Long> countByState(Collection<Job> jobs) {

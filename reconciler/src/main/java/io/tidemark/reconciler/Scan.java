@@ -14,11 +14,11 @@ import io.tidemark.model.report.SideOutputs;
 import io.tidemark.model.sequencing.Receipt;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -118,7 +118,7 @@ final class Scan {
     private void fold(Report report, long failedAttempt) {
         Job job = queue.job(report.entity()).orElse(null);
         // A report dated in the future could never be covered.
-        Instant emitted = Collections.min(List.of(report.emitted(), Instant.now()));
+        Instant emitted = ComparableUtils.min(report.emitted(), Instant.now());
         Job reported = rules.reported(job, new Report(report.entity(), report.reason(), emitted), now);
         queue.put(
                 failedAttempt == 0

@@ -2,8 +2,8 @@ package io.tidemark.sandbox;
 
 import io.tidemark.sandbox.service.Backend;
 import io.tidemark.sandbox.service.EmbeddedBackend;
-import io.tidemark.sandbox.service.Folders;
 import io.tidemark.sandbox.wiki.WikiContent;
+import io.tidemark.services.Folders;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;

@@ -10,6 +10,7 @@ import io.tidemark.server.stream.Refusal;
 import io.tidemark.server.stream.Streams;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.channels.UnresolvedAddressException;
 import java.util.List;
 import org.apache.kafka.common.KafkaException;
 import org.eclipse.jetty.http.HttpHeader;
@@ -25,6 +26,7 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.HostPort;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.slf4j.LoggerFactory;
@@ -56,7 +58,7 @@ public final class WebServer implements AutoCloseable {
         jetty.addBean(new NetworkConnectionLimit(2 * (settings.maxClients() + SPARE), jetty));
         try {
             connector.open();
-        } catch (IOException | java.nio.channels.UnresolvedAddressException e) {
+        } catch (IOException | UnresolvedAddressException e) {
             throw new TidemarkException(
                     "Cannot listen on " + settings.host() + ":" + settings.port() + ": " + TidemarkException.reason(e)
                             + ". Check serve.host and serve.port.",
@@ -69,8 +71,8 @@ public final class WebServer implements AutoCloseable {
     }
 
     public URI url() {
-        return URI.create("http://" + org.eclipse.jetty.util.HostPort.normalizeHost(connector.getHost()) + ":"
-                + connector.getLocalPort() + "/");
+        return URI.create(
+                "http://" + HostPort.normalizeHost(connector.getHost()) + ":" + connector.getLocalPort() + "/");
     }
 
     @Override

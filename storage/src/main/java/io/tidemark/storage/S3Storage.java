@@ -188,7 +188,7 @@ record S3Storage(S3Client client, String bucket, String prefix) implements Stora
         } catch (SdkException e) {
             throw new TidemarkException(
                     "Cannot use s3://" + bucket + "/" + key(name) + ": " + TidemarkException.reason(e)
-                            + ". Check checkpoints.s3.",
+                            + ". Check the bucket, and checkpoints.s3.",
                     e);
         }
     }

@@ -4,11 +4,10 @@ import io.tidemark.config.CheckpointSettings;
 import io.tidemark.config.Settings;
 import io.tidemark.config.UpdaterSettings;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
@@ -16,6 +15,7 @@ import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.core.execution.CheckpointingMode;
 
 /** The Flink configuration that follows from the settings. */
 public final class FlinkOptions {
@@ -39,9 +39,7 @@ public final class FlinkOptions {
                 .set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, checkpoints.timeout())
                 .set(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, checkpoints.tolerableFailures())
                 // The outbox must have every operator's tally when a barrier reaches it.
-                .set(
-                        CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE,
-                        org.apache.flink.core.execution.CheckpointingMode.EXACTLY_ONCE)
+                .set(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE)
                 .set(CheckpointingOptions.ENABLE_UNALIGNED, false)
                 .set(
                         CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
@@ -52,7 +50,7 @@ public final class FlinkOptions {
                 .set(RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF, restartDelay)
                 .set(
                         RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_INITIAL_BACKOFF,
-                        Collections.min(List.of(restartDelay, Duration.ofSeconds(1))))
+                        ComparableUtils.min(restartDelay, Duration.ofSeconds(1)))
                 .set(
                         RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_RESET_BACKOFF_THRESHOLD,
                         Duration.ofMinutes(5));

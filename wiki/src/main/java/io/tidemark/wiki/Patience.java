@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
+import dev.failsafe.RetryPolicyBuilder;
 import dev.failsafe.function.CheckedSupplier;
 import io.tidemark.model.TidemarkException;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,12 +37,12 @@ public final class Patience {
         });
     }
 
-    private static dev.failsafe.RetryPolicyBuilder<Object> policy(WikiException.Kind kind) {
+    private static RetryPolicyBuilder<Object> policy(WikiException.Kind kind) {
         return RetryPolicy.builder()
                 .handleIf(failure -> failure instanceof WikiException wiki && wiki.kind() == kind)
-                .withDelayFn(attempt -> Collections.max(List.of(
+                .withDelayFn(attempt -> ComparableUtils.max(
                         Duration.ofSeconds(1),
-                        WikiException.behind(attempt.getLastException()).retryAfter())))
+                        WikiException.behind(attempt.getLastException()).retryAfter()))
                 .onRetryScheduled(retry ->
                         LOG.warn("Waiting for the wiki: {}", TidemarkException.reason(retry.getLastException())));
     }

@@ -13,8 +13,6 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -46,13 +44,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Non-blocking requests with a cap on connections, on time and on the size of an answer. */
 final class Transport implements AutoCloseable {
-    private static final Duration LONGEST_RETRY_AFTER = Duration.ofMinutes(10);
 
     /** A 200 answer, decompressed. */
     @SuppressWarnings("ArrayRecordComponent") // Handed on uncopied, and never compared.
     record Answer(byte[] body, HttpResponse head) {
         Duration retryAfter() {
-            return Transport.retryAfter(head);
+            return RetryAfter.of(head);
         }
 
         Optional<Instant> date() {
@@ -172,18 +169,6 @@ final class Transport implements AutoCloseable {
         return status >= HttpStatus.SC_SERVER_ERROR || status == HttpStatus.SC_REQUEST_TIMEOUT
                 ? WikiException.Kind.UNAVAILABLE
                 : WikiException.Kind.UNUSABLE;
-    }
-
-    private static Duration retryAfter(HttpResponse head) {
-        Header header = head.getFirstHeader(HttpHeaders.RETRY_AFTER);
-        Instant date = DateUtils.parseStandardDate(head, HttpHeaders.RETRY_AFTER);
-        Duration asked = Duration.ZERO;
-        if (date != null) {
-            asked = Duration.between(Instant.now(), date);
-        } else if (header != null && header.getValue().matches("\\d{1,9}")) {
-            asked = Duration.ofSeconds(Long.parseLong(header.getValue()));
-        }
-        return asked.isNegative() ? Duration.ZERO : Collections.min(List.of(asked, LONGEST_RETRY_AFTER));
     }
 
     private WikiException tooLarge(URI url) {

@@ -194,8 +194,18 @@ public final class WikiClient implements AutoCloseable {
         }));
     }
 
+    /** The redirect that a revision is, if it is one and the latest. One whose target is deleted has no Turtle. */
+    public CompletableFuture<Optional<Redirect>> redirect(EntityId entity, long revision) {
+        return peek(entity)
+                .thenCompose(latest -> latest.filter(page -> page.redirect() && page.revision() == revision)
+                        .map(page -> redirectTarget(entity)
+                                .thenApply(
+                                        target -> target.map(to -> new Redirect(site.conceptUri(), entity, page, to))))
+                        .orElseGet(() -> CompletableFuture.completedFuture(Optional.empty())));
+    }
+
     /** Where a redirect points at first hop, whether or not that entity exists. */
-    public CompletableFuture<Optional<EntityId>> redirectTarget(EntityId entity) {
+    CompletableFuture<Optional<EntityId>> redirectTarget(EntityId entity) {
         String title = site.title(entity).orElse("");
         return api.query(
                 "redirects=1&titles=" + ActionApi.list(Stream.of(title)),

@@ -26,7 +26,6 @@ import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.operators.Order;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.functions.KeySelector;
-import org.apache.flink.api.java.tuple.Tuple6;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.util.Collector;
@@ -84,22 +83,20 @@ public record PartsJob(
                 .sinkTo(new DiscardingSink<>());
     }
 
-    private static final class Key
-            implements KeySelector<Tuple6<String, String, String, byte[], byte[], Boolean>, String> {
+    private static final class Key implements KeySelector<Piece.Sortable, String> {
         @Override
-        public String getKey(Tuple6<String, String, String, byte[], byte[], Boolean> piece) {
+        public String getKey(Piece.Sortable piece) {
             return piece.f0;
         }
     }
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Read(PartsJob job, int[] writers, NavigableMap<RowKey, Integer> index)
-            implements FlatMapFunction<Integer, Tuple6<String, String, String, byte[], byte[], Boolean>> {
+            implements FlatMapFunction<Integer, Piece.Sortable> {
         private static final byte[] NOTHING = {};
 
         @Override
-        public void flatMap(Integer number, Collector<Tuple6<String, String, String, byte[], byte[], Boolean>> out)
-                throws Exception {
+        public void flatMap(Integer number, Collector<Piece.Sortable> out) throws Exception {
             TableFile file = job.files.get(number);
             file.read(
                     Set.of(),
@@ -109,7 +106,7 @@ public record PartsJob(
                                                     .getValue()]
                                     >= 0)
                             .ifPresent(found -> out.collect(piece(found, columns, file.name() + " row " + row)
-                                    .tuple())));
+                                    .sortable())));
         }
 
         private Piece piece(ContentTable.Stub stub, Json columns, String place) {

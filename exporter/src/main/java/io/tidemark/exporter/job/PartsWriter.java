@@ -17,14 +17,13 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.apache.flink.api.common.accumulators.ListAccumulator;
-import org.apache.flink.api.java.tuple.Tuple6;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -32,8 +31,7 @@ import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one subtask's pieces in order, and writes its parts one after another. */
-final class PartsWriter extends AbstractStreamOperator<Void>
-        implements OneInputStreamOperator<Tuple6<String, String, String, byte[], byte[], Boolean>, Void> {
+final class PartsWriter extends AbstractStreamOperator<Void> implements OneInputStreamOperator<Piece.Sortable, Void> {
     private final PartsJob job;
     private transient Storage storage;
     private transient Ledger ledger;
@@ -81,9 +79,9 @@ final class PartsWriter extends AbstractStreamOperator<Void>
                         ? new RdfFiller(
                                 wiki,
                                 Math.max(1, wiki.maxConnections() / job.parallelism()),
-                                Collections.min(List.of(
+                                ComparableUtils.min(
                                         job.edition().cutOff(),
-                                        Instant.parse(job.plan().listed()))))
+                                        Instant.parse(job.plan().listed())))
                         : new Filler.Live(
                                 wiki,
                                 new Prefetch(storage, job.earlier()),
@@ -91,9 +89,8 @@ final class PartsWriter extends AbstractStreamOperator<Void>
     }
 
     @Override
-    public void processElement(StreamRecord<Tuple6<String, String, String, byte[], byte[], Boolean>> element)
-            throws Exception {
-        Piece piece = Piece.of(element.getValue());
+    public void processElement(StreamRecord<Piece.Sortable> element) throws Exception {
+        Piece piece = element.getValue().piece();
         Piece last = held;
         if (last != null && last.key().equals(piece.key()) && job.wiki() == null) {
             // The two may differ in what they hide.
@@ -104,10 +101,7 @@ final class PartsWriter extends AbstractStreamOperator<Void>
                     piece.pageStart(),
                     piece.content(),
                     false);
-        } else if (last != null
-                && (job.edition().kind() == Edition.Kind.HISTORY
-                        ? !last.key().equals(piece.key())
-                        : last.key().page() != piece.key().page())) {
+        } else if (last != null && !job.edition().kind().replaces(last.key(), piece.key())) {
             take(last);
         }
         held = piece;

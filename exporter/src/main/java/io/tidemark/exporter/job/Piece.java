@@ -9,6 +9,7 @@ import java.io.IOException;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple6;
+import org.apache.flink.api.java.typeutils.TupleTypeInfo;
 
 /**
  * A revision on its way to its part.
@@ -20,13 +21,22 @@ import org.apache.flink.api.java.tuple.Tuple6;
  */
 @SuppressWarnings("ArrayRecordComponent") // Handed on uncopied, and never compared.
 record Piece(RowKey key, String place, String problem, byte[] pageStart, byte[] content, boolean hasLostText) {
-    static final TypeInformation<Tuple6<String, String, String, byte[], byte[], Boolean>> TYPE = Types.TUPLE(
+    static final TypeInformation<Sortable> TYPE = new TupleTypeInfo<>(
+            Sortable.class,
             Types.STRING,
             Types.STRING,
             Types.STRING,
             Types.PRIMITIVE_ARRAY(Types.BYTE),
             Types.PRIMITIVE_ARRAY(Types.BYTE),
             Types.BOOLEAN);
+
+    /** The same in a form that Flink can sort. */
+    @SuppressWarnings("unchecked") // In Flink's own copy method.
+    public static final class Sortable extends Tuple6<String, String, String, byte[], byte[], Boolean> {
+        Piece piece() {
+            return new Piece(RowKey.of(f0), f1, f2, f3, f4, f5);
+        }
+    }
 
     static Piece of(Row row, String place) {
         return new Piece(
@@ -38,13 +48,10 @@ record Piece(RowKey key, String place, String problem, byte[] pageStart, byte[] 
                 row.hasLostText());
     }
 
-    static Piece of(Tuple6<String, String, String, byte[], byte[], Boolean> tuple) {
-        return new Piece(RowKey.of(tuple.f0), tuple.f1, tuple.f2, tuple.f3, tuple.f4, tuple.f5);
-    }
-
-    /** In a form that Flink can sort. */
-    Tuple6<String, String, String, byte[], byte[], Boolean> tuple() {
-        return Tuple6.of(key.sortable(), place, problem, pageStart, content, hasLostText);
+    Sortable sortable() {
+        Sortable tuple = new Sortable();
+        tuple.setFields(key.sortable(), place, problem, pageStart, content, hasLostText);
+        return tuple;
     }
 
     void addTo(PartFile part) throws IOException {

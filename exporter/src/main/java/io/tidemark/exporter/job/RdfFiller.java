@@ -6,9 +6,8 @@ import io.tidemark.config.WikiSettings;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Json;
-import io.tidemark.model.Site;
-import io.tidemark.wiki.Page;
 import io.tidemark.wiki.Patience;
+import io.tidemark.wiki.Redirect;
 import io.tidemark.wiki.Sites;
 import io.tidemark.wiki.WikiClient;
 import io.tidemark.wiki.WikiException;
@@ -23,14 +22,13 @@ final class RdfFiller implements Filler {
     private static final String PREFIX = "@prefix ";
 
     private final WikiClient wiki;
-    private final String conceptUri;
+
     private final Instant begun;
     private String prefixes = "";
 
     RdfFiller(WikiSettings settings, int connections, Instant begun) {
-        Site site = Sites.discover(settings);
-        this.wiki = new WikiClient(settings, site, connections);
-        this.conceptUri = site.conceptUri();
+        this.wiki = new WikiClient(settings, Sites.discover(settings), connections);
+
         this.begun = begun;
     }
 
@@ -75,31 +73,16 @@ final class RdfFiller implements Filler {
             if (e.kind() != WikiException.Kind.NOT_FOUND) {
                 throw e;
             }
-            return redirect(entity, revision);
+            Optional<Redirect> redirect = Patience.await(() -> wiki.redirect(entity, revision));
+            if (redirect.isEmpty()
+                    && Patience.await(() -> wiki.peek(entity))
+                            .filter(latest -> latest.revision() == revision)
+                            .isPresent()) {
+                throw new BadInputException(
+                        wiki.turtleUrl(entity, revision) + " is not found, although the wiki lists that revision");
+            }
+            return redirect.map(Redirect::turtle);
         }
-    }
-
-    /** A redirect whose target is deleted is a 404, although its page exists. */
-    private Optional<String> redirect(EntityId entity, long revision) {
-        Page page = Patience.await(() -> wiki.peek(entity))
-                .filter(latest -> latest.revision() == revision)
-                .orElse(null);
-        if (page == null) {
-            return Optional.empty();
-        }
-        if (!page.redirect()) {
-            throw new BadInputException(
-                    wiki.turtleUrl(entity, revision) + " is not found, although the wiki lists that revision");
-        }
-        return Patience.await(() -> wiki.redirectTarget(entity))
-                .map(target -> """
-                        data:%2$s a schema:Dataset ;
-                        \tschema:about <%1$s%2$s> ;
-                        \tschema:version "%3$s"^^xsd:integer ;
-                        \tschema:dateModified "%4$s"^^xsd:dateTime .
-
-                        <%1$s%2$s> owl:sameAs <%1$s%5$s> .
-                        """.formatted(conceptUri, entity, revision, page.modified(), target));
     }
 
     @Override

@@ -135,10 +135,7 @@ public record SurveyJob(Edition edition, List<TableFile> files, List<Slice> give
                         + " is in the table twice, with another page or time; remove the stale row");
             }
             ids.addLong(key.revision());
-            if (held != null
-                    && (job.edition.kind() == Edition.Kind.HISTORY
-                            ? !held.key().equals(key)
-                            : held.key().page() != key.page())) {
+            if (held != null && !job.edition.kind().replaces(held.key(), key)) {
                 keep(held);
             }
             held = new Slicer.Weighed(key, element.getValue().f1);

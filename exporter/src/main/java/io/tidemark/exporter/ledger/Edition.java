@@ -30,6 +30,11 @@ public record Edition(String wiki, Kind kind, LocalDate date, Compression codec)
             this.format = format;
         }
 
+        /** Whether a revision takes the place of the one before it: only its twin, or any of its page. */
+        public boolean replaces(RowKey earlier, RowKey later) {
+            return this == HISTORY ? earlier.equals(later) : earlier.page() == later.page();
+        }
+
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);

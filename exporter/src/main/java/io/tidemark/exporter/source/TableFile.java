@@ -2,6 +2,8 @@ package io.tidemark.exporter.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import io.tidemark.exporter.content.Compression;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.Json;
@@ -28,6 +30,11 @@ import org.duckdb.DuckDBDriver;
 /** A file of a table: Parquet, or JSON Lines, which may be compressed. */
 public record TableFile(Place place, Storage.Entry entry) implements Serializable {
     private static final Pattern PARTITION = Pattern.compile("(?:^|/)wiki_id=([^/]+)/");
+
+    /** Takes one row after another, each with its number. */
+    public interface Rows {
+        void accept(Json row, long number) throws Exception;
+    }
 
     /** The data files at a place, but for those in another wiki's folder, such as {@code wiki_id=enwiki}. */
     public static List<TableFile> at(Place place, Predicate<String> wikis) throws IOException {
@@ -63,8 +70,8 @@ public record TableFile(Place place, Storage.Entry entry) implements Serializabl
      *
      * @param columns those to read; empty for all
      */
-    public void read(Set<String> columns, Json.Rows rows) throws Exception {
-        Json.Rows located = (row, number) -> {
+    public void read(Set<String> columns, Rows rows) throws Exception {
+        Rows located = (row, number) -> {
             try {
                 rows.accept(row, number);
             } catch (BadInputException e) {
@@ -76,7 +83,7 @@ public record TableFile(Place place, Storage.Entry entry) implements Serializabl
                 readParquet(storage, columns, located);
             } else {
                 try (InputStream in = Compression.open(storage, entry.name(), name())) {
-                    Json.readLines(in, column -> columns.isEmpty() || columns.contains(column), located);
+                    readLines(in, columns, located);
                 }
             }
         } catch (BadInputException e) {
@@ -86,7 +93,29 @@ public record TableFile(Place place, Storage.Entry entry) implements Serializabl
         }
     }
 
-    private void readParquet(Storage storage, Set<String> columns, Json.Rows rows) throws Exception {
+    private static void readLines(InputStream in, Set<String> columns, Rows rows) throws Exception {
+        try (JsonParser parser = new JsonFactory().createParser(in)) {
+            while (true) {
+                long line = 0;
+                Json row;
+                try {
+                    if (parser.nextToken() == null) {
+                        return;
+                    }
+                    line = parser.currentTokenLocation().getLineNr();
+                    row = Json.fields(parser, column -> columns.isEmpty() || columns.contains(column));
+                } catch (IOException e) {
+                    throw new BadInputException(
+                            "row " + (line > 0 ? line : parser.currentLocation().getLineNr()) + ": not JSON: "
+                                    + TidemarkException.reason(e),
+                            e);
+                }
+                rows.accept(row, line);
+            }
+        }
+    }
+
+    private void readParquet(Storage storage, Set<String> columns, Rows rows) throws Exception {
         Properties options = new Properties();
         options.putAll(Map.of("jdbc_stream_results", "true", "threads", "1", "autoinstall_known_extensions", "false"));
         long number = 0;

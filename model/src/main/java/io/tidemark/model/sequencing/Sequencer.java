@@ -5,6 +5,7 @@ import io.tidemark.model.event.RepairEvent;
 import io.tidemark.model.mutation.Operation;
 import java.time.Duration;
 import java.time.Instant;
+import org.apache.commons.lang3.compare.ComparableUtils;
 
 /**
  * Decides by revision, never by the watermark.
@@ -48,7 +49,9 @@ public record Sequencer(Duration slack) {
     /** The time up to which a repair's reading is trusted. Never in the future, where it would block later edits. */
     public Instant asOf(RepairEvent repair, Instant now) {
         Instant stated = repair.asOf();
-        return stated == null ? earlier(repair.origin().sent(), now).minus(slack) : earlier(stated, now);
+        return stated == null
+                ? ComparableUtils.min(repair.origin().sent(), now).minus(slack)
+                : ComparableUtils.min(stated, now);
     }
 
     public boolean isFuture(Instant time, Instant now) {
@@ -116,9 +119,5 @@ public record Sequencer(Duration slack) {
 
     private static Decision report(EntityState state, Inconsistency inconsistency) {
         return new Decision(state, null, inconsistency, null);
-    }
-
-    static Instant earlier(Instant one, Instant other) {
-        return one.isBefore(other) ? one : other;
     }
 }

@@ -5,6 +5,7 @@ import io.tidemark.model.event.Origin;
 import io.tidemark.model.mutation.Operation;
 import java.time.Instant;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +42,8 @@ public record Work(
                 edited || later.edited,
                 cause.time,
                 cause.origin,
-                Sequencer.earlier(ingested, later.ingested),
-                Sequencer.earlier(floor, later.floor),
+                ComparableUtils.min(ingested, later.ingested),
+                ComparableUtils.min(floor, later.floor),
                 kept);
     }
 }

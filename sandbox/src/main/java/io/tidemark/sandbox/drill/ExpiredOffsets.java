@@ -81,10 +81,8 @@ final class ExpiredOffsets {
                 stage.settings("verify.patience=0s"), stage.installation().site());
         try (Verifier verifier = new Verifier(
                 impatient,
-                false,
-                found -> repairs.request(
-                        Request.Action.ADD,
-                        found.stream().map(Difference::entity).toList()))) {
+                new Verifier.Options(false, true, false),
+                found -> repairs.request(Request.Action.ADD, Difference.repairable(found)))) {
             return verifier.sweep(true).total();
         }
     }

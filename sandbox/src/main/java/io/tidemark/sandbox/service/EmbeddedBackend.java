@@ -1,5 +1,6 @@
 package io.tidemark.sandbox.service;
 
+import io.tidemark.services.KafkaBroker;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.tidemark.model.Json;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.services.Ports;
 import java.io.IOException;
 import java.io.StringReader;
 import java.net.URI;

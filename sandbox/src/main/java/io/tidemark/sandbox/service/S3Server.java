@@ -1,5 +1,6 @@
 package io.tidemark.sandbox.service;
 
+import io.tidemark.services.Ports;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;

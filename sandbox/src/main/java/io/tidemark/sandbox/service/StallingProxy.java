@@ -2,12 +2,14 @@ package io.tidemark.sandbox.service;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.tidemark.services.Ports;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -148,7 +150,7 @@ public final class StallingProxy implements AutoCloseable {
     private static int read(Socket client, byte[] buffer) {
         try {
             return client.getInputStream().read(buffer);
-        } catch (java.net.SocketTimeoutException e) {
+        } catch (SocketTimeoutException e) {
             return 0;
         } catch (IOException e) {
             return -1;

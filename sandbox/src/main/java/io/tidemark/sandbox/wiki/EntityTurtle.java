@@ -15,7 +15,6 @@ import io.tidemark.sandbox.wiki.Entity.ValueKind;
 import java.math.BigDecimal;
 import java.net.URLEncoder;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -25,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
+import org.apache.commons.lang3.compare.ComparableUtils;
 
 /** Writes a revision as {@code Special:EntityData} does with {@code flavor=dump}. */
 public final class EntityTurtle {
@@ -228,7 +228,7 @@ sdcv ~/value/
                 .forEach(statement -> bestRanks.merge(
                         statement.main().property(),
                         statement.rank(),
-                        (one, other) -> Collections.max(List.of(one, other))));
+                        (one, other) -> ComparableUtils.max(one, other)));
         Predicate<Statement> isBest = statement -> statement.rank() != Rank.DEPRECATED
                 && statement.rank() == bestRanks.get(statement.main().property());
         entity.statements().stream().filter(isBest).forEach(statement -> simpleValue(self, "wdt", statement.main()));

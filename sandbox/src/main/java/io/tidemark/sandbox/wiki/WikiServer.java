@@ -7,7 +7,7 @@ import com.sun.net.httpserver.HttpServer;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.EntityKind;
 import io.tidemark.model.Json;
-import io.tidemark.sandbox.service.Ports;
+import io.tidemark.services.Ports;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

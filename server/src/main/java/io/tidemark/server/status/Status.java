@@ -7,11 +7,11 @@ import io.tidemark.reconciler.Job;
 import io.tidemark.store.sparql.Position;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +64,6 @@ public record Status(
     static Optional<Duration> age(Instant of, Instant at) {
         return of.equals(Instant.EPOCH)
                 ? Optional.empty()
-                : Optional.of(Collections.max(List.of(Duration.ZERO, Duration.between(of, at))));
+                : Optional.of(ComparableUtils.max(Duration.ZERO, Duration.between(of, at)));
     }
 }

@@ -24,6 +24,7 @@ import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Fields;
 
 /** Serves each graph's stream. Every client has a thread, so one that is slow holds up only itself. */
 public final class Streams implements AutoCloseable {
@@ -60,7 +61,7 @@ public final class Streams implements AutoCloseable {
             throw new Refusal(HttpStatus.TOO_MANY_REQUESTS_429, "All of serve.max-clients streams are taken.");
         }
         try {
-            org.eclipse.jetty.util.Fields query = Request.extractQueryParameters(request);
+            Fields query = Request.extractQueryParameters(request);
             String client = Objects.requireNonNullElse(
                     query.getValue("client"),
                     String.valueOf(request.getHeaders().get(HttpHeader.USER_AGENT)));

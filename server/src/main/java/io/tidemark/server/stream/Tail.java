@@ -16,12 +16,14 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
 import org.slf4j.LoggerFactory;
 
 /** One topic's newest records, read once for all clients. A client that is further back is read for on demand. */
@@ -114,12 +116,12 @@ final class Tail implements AutoCloseable {
                     keep(records, consumer.position(partition));
                 } catch (OffsetOutOfRangeException e) {
                     jumpToEnd();
-                } catch (org.apache.kafka.common.errors.WakeupException e) {
+                } catch (WakeupException e) {
                     return;
                 } catch (KafkaException e) {
                     LoggerFactory.getLogger(Tail.class)
                             .warn("Cannot read {}: {}", partition, TidemarkException.reason(e));
-                    java.util.concurrent.locks.LockSupport.parkNanos(POLL.toNanos());
+                    LockSupport.parkNanos(POLL.toNanos());
                 }
             }
         }

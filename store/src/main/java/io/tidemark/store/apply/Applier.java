@@ -19,13 +19,13 @@ import io.tidemark.store.sparql.SparqlStore;
 import io.tidemark.store.sparql.StoreException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -47,9 +47,9 @@ public final class Applier implements AutoCloseable {
 
     private static final RetryPolicy<Object> WHILE_THE_STORE_IS_DOWN = RetryPolicy.builder()
             .handle(StoreException.class)
-            .withDelayFn(attempt -> Collections.max(List.of(
+            .withDelayFn(attempt -> ComparableUtils.max(
                     ((StoreException) attempt.getLastException()).retryAfter(),
-                    Duration.ofMillis(100L << Math.min(attempt.getAttemptCount(), 7)))))
+                    Duration.ofMillis(100L << Math.min(attempt.getAttemptCount(), 7))))
             .withMaxRetries(-1)
             .onRetryScheduled(
                     retry -> LOG.warn("Waiting for the store: {}", TidemarkException.reason(retry.getLastException())))
@@ -257,7 +257,7 @@ public final class Applier implements AutoCloseable {
                 .filter(mutation -> !mutation.repair()
                         && mutation.time()
                                 .isBefore(now.plus(installation.settings().slack())))
-                .forEach(mutation -> newestEdit = Collections.max(List.of(newestEdit, mutation.time())));
+                .forEach(mutation -> newestEdit = ComparableUtils.max(newestEdit, mutation.time()));
         Position next = from.movedTo(
                         batch.next(),
                         Math.max(from.owedUntil(), batch.owedUntil()),

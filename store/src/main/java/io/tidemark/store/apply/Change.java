@@ -1,5 +1,7 @@
 package io.tidemark.store.apply;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.mutation.Chunk;
@@ -7,6 +9,7 @@ import io.tidemark.model.mutation.Mutation;
 import io.tidemark.model.mutation.Operation;
 import io.tidemark.model.mutation.Part;
 import io.tidemark.model.report.RecordPosition;
+import io.tidemark.rdf.Profile;
 import io.tidemark.rdf.Triple;
 import io.tidemark.rdf.Turtle;
 import io.tidemark.rdf.Vocabulary;
@@ -14,6 +17,7 @@ import io.tidemark.rdf.WikiUris;
 import io.tidemark.store.sparql.EntityReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -66,7 +70,8 @@ record Change(Chunk last, RecordPosition source, long base, List<Triple> lost, L
         List<Triple> triples = new ArrayList<>();
         Stream.of(own, shared)
                 .flatMap(part -> mutation.turtle(part).stream())
-                .forEach(piece -> triples.addAll(Turtle.parse(piece).triples()));
+                .forEach(piece -> triples.addAll(Turtle.parse(piece.getBytes(UTF_8), Map.of(), Profile.EXACT)
+                        .triples()));
         if (triples.stream().anyMatch(Triple::hasBlankNode)) {
             throw new BadInputException("it has a blank node, which could never be removed again");
         }

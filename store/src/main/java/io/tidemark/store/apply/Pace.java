@@ -2,8 +2,7 @@ package io.tidemark.store.apply;
 
 import io.tidemark.config.SparqlSettings;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
+import org.apache.commons.lang3.compare.ComparableUtils;
 
 /** Sizes batches so that the store takes a few seconds over each: large enough to be efficient, far from any timeout. */
 final class Pace {
@@ -17,7 +16,7 @@ final class Pace {
 
     Pace(SparqlSettings settings) {
         largest = settings.batchSize().bytes();
-        aim = Collections.min(List.of(AIM, settings.timeout().dividedBy(4)));
+        aim = ComparableUtils.min(AIM, settings.timeout().dividedBy(4));
         limit = Math.min(FIRST, largest);
     }
 

@@ -11,10 +11,10 @@ import io.tidemark.store.sparql.Bookkeeping;
 import io.tidemark.store.sparql.Position;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -46,7 +46,7 @@ public record Resumption(Optional<Position> stored, Position here, Optional<Stri
         }
         Optional<Instant> lag = books.lag();
         Instant rewound =
-                Collections.max(List.of(Instant.EPOCH, lag.orElse(Instant.EPOCH).minus(settings.rewind())));
+                ComparableUtils.max(Instant.EPOCH, lag.orElse(Instant.EPOCH).minus(settings.rewind()));
         Instant start = lag.isPresent() ? rewound : Objects.requireNonNullElse(settings.start(), Instant.EPOCH);
         long offset = start.equals(Instant.EPOCH) ? beginning : reader.offsetAt(stream, start);
         Position here = new Position(

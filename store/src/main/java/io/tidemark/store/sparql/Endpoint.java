@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.tidemark.config.Secret;
 import io.tidemark.config.SparqlSettings;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.wiki.RetryAfter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
@@ -25,7 +26,6 @@ import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuil
 import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
-import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.io.entity.StringEntity;
@@ -51,6 +51,7 @@ final class Endpoint implements AutoCloseable {
     }
 
     private final URI url;
+    private final String name;
     private final String setting;
     private final @Nullable Secret token;
     private final boolean logsIn;
@@ -62,6 +63,8 @@ final class Endpoint implements AutoCloseable {
 
     Endpoint(URI url, String setting, SparqlSettings settings) {
         this.url = url;
+        // The query string can hold a token.
+        this.name = "The store at " + url.getScheme() + "://" + url.getRawAuthority() + url.getRawPath();
         this.setting = setting;
         this.token = settings.token();
         this.logsIn = settings.username() != null;
@@ -144,7 +147,7 @@ final class Endpoint implements AutoCloseable {
     }
 
     StoreException failure(StoreException.Kind kind, String what) {
-        return new StoreException(kind, "The store at " + url + " " + what, Duration.ZERO);
+        return new StoreException(kind, name + " " + what, Duration.ZERO);
     }
 
     private StoreException refusal(ClassicHttpResponse response, InputStream answer, int size, boolean splittable)
@@ -161,15 +164,8 @@ final class Endpoint implements AutoCloseable {
             case 408, 504 -> failure(StoreException.Kind.TIMED_OUT, said);
             case 413 -> tooLarge(size, splittable, said);
             case 400, 409, 422, 500 -> failure(StoreException.Kind.REFUSED, said);
-            case 429, 502, 503 -> {
-                Header wait = response.getFirstHeader(HttpHeaders.RETRY_AFTER);
-                long seconds =
-                        wait != null && wait.getValue().matches("\\d{1,3}") ? Long.parseLong(wait.getValue()) : 0;
-                yield new StoreException(
-                        StoreException.Kind.UNAVAILABLE,
-                        "The store at " + url + " " + said,
-                        Duration.ofSeconds(seconds));
-            }
+            case 429, 502, 503 ->
+                new StoreException(StoreException.Kind.UNAVAILABLE, name + " " + said, RetryAfter.of(response));
             default -> failure(StoreException.Kind.UNAVAILABLE, said + " Check " + setting + ".");
         };
     }

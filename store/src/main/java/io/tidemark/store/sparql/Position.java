@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
+import org.apache.commons.lang3.compare.ComparableUtils;
 
 /**
  * How far a store has got. It is kept in the store, so that a copied or rolled-back store carries its own.
@@ -53,7 +54,7 @@ public record Position(
                         topicId,
                         offset,
                         Collections.max(List.of(edited, newEdited, newVouched)),
-                        Collections.max(List.of(vouched, newVouched)),
+                        ComparableUtils.max(vouched, newVouched),
                         0,
                         written,
                         bytesPerSecond);

@@ -16,6 +16,7 @@ import org.apache.jena.riot.RiotException;
 import org.apache.jena.riot.thrift.ThriftRDF;
 import org.apache.jena.sparql.engine.binding.Binding;
 import org.apache.jena.sparql.exec.RowSet;
+import org.apache.jena.sys.JenaSystem;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the rows of a SPARQL result with the variables {@code s}, {@code p} and {@code o}, as triples. */
@@ -29,7 +30,7 @@ final class Results {
     static final String ACCEPT_BINARY = BINARY + ", application/sparql-results+json;q=0.9, */*;q=0.1";
 
     static {
-        org.apache.jena.sys.JenaSystem.init();
+        JenaSystem.init();
     }
 
     private static final JsonFactory JSON = new JsonFactory();

@@ -22,6 +22,7 @@ import io.tidemark.store.sparql.StoredForm;
 import io.tidemark.wiki.Lookup;
 import io.tidemark.wiki.Page;
 import io.tidemark.wiki.Patience;
+import io.tidemark.wiki.Redirect;
 import io.tidemark.wiki.WikiClient;
 import io.tidemark.wiki.WikiException;
 import java.time.Duration;
@@ -130,18 +131,20 @@ final class Inspector {
     }
 
     private Revision fetch(EntityId entity, long revision) {
+        return new Revision(
+                entity,
+                revision,
+                turtle(entity, revision),
+                wiki.turtleUrl(entity, revision).toString());
+    }
+
+    private byte[] turtle(EntityId entity, long revision) {
         try {
-            return new Revision(
-                    entity,
-                    revision,
-                    ask(client -> client.turtle(entity, revision)),
-                    wiki.turtleUrl(entity, revision).toString());
+            return ask(client -> client.turtle(entity, revision));
         } catch (WikiException e) {
-            // If the API answers, the fault is this entity's. A redirect whose target is deleted is a 404.
-            return ask(client -> client.peek(entity))
-                    .filter(page -> page.redirect() && page.revision() == revision)
-                    .flatMap(page -> ask(client -> client.redirectTarget(entity))
-                            .map(target -> Revision.redirect(munger.uris(), entity, revision, page.modified(), target)))
+            // If the API answers, the fault is this entity's.
+            return ask(client -> client.redirect(entity, revision))
+                    .map(Redirect::document)
                     .orElseThrow(() -> new BadInputException(TidemarkException.reason(e), e));
         }
     }

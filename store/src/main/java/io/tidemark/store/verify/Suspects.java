@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.apache.kafka.common.errors.InterruptException;
 
 /**
@@ -69,9 +69,9 @@ final class Suspects {
                             && vouched != null
                             && vouched.isBefore(Instant.now().minus(BEHIND))
                     ? vouched
-                    : Collections.max(List.of(
+                    : ComparableUtils.max(
                             Objects.requireNonNullElse(vouched, Instant.EPOCH),
-                            Instant.now().minus(patience)));
+                            Instant.now().minus(patience));
             waiting.stream()
                     .takeWhile(suspect -> !suspect.seen().isAfter(passed))
                     .limit(WikiClient.BATCH)

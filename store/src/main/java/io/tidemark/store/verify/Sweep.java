@@ -1,6 +1,7 @@
 package io.tidemark.store.verify;
 
 import io.tidemark.model.TidemarkException;
+import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -35,7 +36,7 @@ record Sweep(
 
     /** Reads a sweep that was left unfinished. */
     static Optional<Sweep> load(Path file) {
-        try (DataInputStream in = new DataInputStream(new java.io.BufferedInputStream(Files.newInputStream(file)))) {
+        try (DataInputStream in = new DataInputStream(new BufferedInputStream(Files.newInputStream(file)))) {
             if (in.readInt() != VERSION) {
                 throw new IOException("another release of Tidemark wrote it");
             }

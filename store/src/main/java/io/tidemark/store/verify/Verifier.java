@@ -41,20 +41,23 @@ public final class Verifier implements AutoCloseable {
 
         /** The total is an estimate. */
         default void progressed(long checked, long total) {}
+    }
 
-        /** One that runs again and again waits for a store that is behind, instead of finding all that it lacks. */
-        default boolean isUnattended() {
-            return false;
-        }
-
-        /** A sweep that repairs never goes on from one that did not. */
-        default boolean repairs() {
-            return false;
+    /**
+     * How to compare.
+     *
+     * @param content triples too, and not only revisions
+     * @param repairs whether the listener queues repairs. Such a sweep never goes on from one that did not
+     * @param unattended to wait for a store that is behind, instead of finding all that it lacks
+     */
+    public record Options(boolean content, boolean repairs, boolean unattended) {
+        public static Options once(boolean content) {
+            return new Options(content, false, false);
         }
     }
 
     private final Installation installation;
-    private final boolean content;
+    private final Options options;
     private final Listener listener;
     private final SparqlStore store;
     private final WikiClient wiki;
@@ -65,18 +68,17 @@ public final class Verifier implements AutoCloseable {
     private long expected;
     private Instant saved = Instant.EPOCH;
 
-    /** With {@code content} it compares triples, and not only revisions. */
-    public Verifier(Installation installation, boolean content, Listener listener) {
+    public Verifier(Installation installation, Options options, Listener listener) {
         this.installation = installation;
-        this.content = content;
+        this.options = options;
         this.listener = listener;
         Settings settings = installation.settings();
         store = new SparqlStore(settings.sparql());
         wiki = new WikiClient(settings.wiki(), installation.site(), 1);
         uris = new WikiUris(installation.site().conceptUri());
-        inspector = new Inspector(wiki, store, installation, content);
+        inspector = new Inspector(wiki, store, installation, options.content());
         suspects = new Suspects(
-                inspector, new Bookkeeping(store, uris), settings.verify().patience(), listener.isUnattended());
+                inspector, new Bookkeeping(store, uris), settings.verify().patience(), options.unattended());
     }
 
     public Tally check(Collection<EntityId> entities) {
@@ -125,8 +127,8 @@ public final class Verifier implements AutoCloseable {
                     from.isPresent(); ) {
                 String title = from.get();
                 save(file, index, title, unseen);
-                Listing listing = inspector.ask(
-                        client -> client.list(namespace, title, content ? WikiClient.BATCH : WikiClient.LONGEST_LIST));
+                Listing listing = inspector.ask(client ->
+                        client.list(namespace, title, options.content() ? WikiClient.BATCH : WikiClient.LONGEST_LIST));
                 compare(listing.revisions());
                 listing.revisions().keySet().forEach(entity -> unseen.removeLong(entity.key()));
                 from = listing.next();
@@ -199,8 +201,8 @@ public final class Verifier implements AutoCloseable {
                 settings.wiki().server(),
                 settings.sparql().queryEndpoint().toString(),
                 String.valueOf(settings.sparql().graph()),
-                String.valueOf(content),
-                String.valueOf(listener.repairs()));
+                String.valueOf(options.content()),
+                String.valueOf(options.repairs()));
         return settings.verify().stateFolder().resolve("verify-" + UUID.nameUUIDFromBytes(subject.getBytes(UTF_8)));
     }
 

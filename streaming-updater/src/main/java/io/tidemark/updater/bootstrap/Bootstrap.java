@@ -11,13 +11,13 @@ import io.tidemark.updater.embedded.S3Plugins;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -193,6 +193,6 @@ public final class Bootstrap {
     }
 
     private static Instant start(@Nullable Instant dumped) {
-        return dumped == null ? Instant.EPOCH : Collections.max(List.of(Instant.EPOCH, dumped.minus(OVERLAP)));
+        return dumped == null ? Instant.EPOCH : ComparableUtils.max(Instant.EPOCH, dumped.minus(OVERLAP));
     }
 }

@@ -1,6 +1,7 @@
 package io.tidemark.updater.bootstrap;
 
 import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
 import dev.failsafe.RetryPolicy;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.TidemarkException;
@@ -121,7 +122,7 @@ record InputFile(String location, long size) implements Serializable {
                 position += read;
                 progress.accept(read);
                 return read;
-            } catch (dev.failsafe.FailsafeException e) {
+            } catch (FailsafeException e) {
                 throw new IOException("reading stopped at byte " + position + " (" + TidemarkException.reason(e) + ")");
             }
         }

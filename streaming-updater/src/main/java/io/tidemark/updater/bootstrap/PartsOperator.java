@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.util.IOUtils;
 
 /** An operator that writes triples into each graph's folder, and counts them. */
 abstract class PartsOperator<T> extends AbstractStreamOperator<SharedNode>
@@ -44,7 +45,7 @@ abstract class PartsOperator<T> extends AbstractStreamOperator<SharedNode>
 
     @Override
     public void close() throws Exception {
-        org.apache.flink.util.IOUtils.closeAll(series.values());
+        IOUtils.closeAll(series.values());
         super.close();
     }
 }

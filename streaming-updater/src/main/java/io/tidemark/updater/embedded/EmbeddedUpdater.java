@@ -16,12 +16,12 @@ import java.net.BindException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.MemorySize;
@@ -110,7 +110,7 @@ public final class EmbeddedUpdater implements AutoCloseable {
             Optional<Progress> marker = progress.latest();
             CheckpointSettings settings = installation.settings().checkpoints();
             if (marker.isPresent() && settings.inS3()) {
-                Instant sealed = Collections.min(List.of(marker.get().sealed(), Instant.now()));
+                Instant sealed = ComparableUtils.min(marker.get().sealed(), Instant.now());
                 Instant quiet = sealed.plus(settings.interval().multipliedBy(2)).plusSeconds(3);
                 Thread.sleep(Math.max(0, Duration.between(Instant.now(), quiet).toMillis()));
                 if (!progress.latest().equals(marker)) {
@@ -129,9 +129,9 @@ public final class EmbeddedUpdater implements AutoCloseable {
                 .set(TaskManagerOptions.NETWORK_MEMORY_MIN, network)
                 .set(TaskManagerOptions.NETWORK_MEMORY_MAX, network);
         if (settings.metrics().updaterPort() != null) {
+            flink.setString("metrics.reporter.prometheus.factory.class", MetricsServer.Factory.class.getName());
             flink.setString(
-                    "metrics.reporter.prometheus.factory.class",
-                    "org.apache.flink.metrics.prometheus.PrometheusReporterFactory");
+                    "metrics.reporter.prometheus.host", settings.metrics().host());
             flink.setString(
                     "metrics.reporter.prometheus.port",
                     settings.metrics().updaterPort().toString());

@@ -7,10 +7,9 @@ import io.tidemark.model.sequencing.Agenda;
 import io.tidemark.model.sequencing.Attempt;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -128,7 +127,7 @@ final class Dispatcher {
     private void pause(Fetch.WikiDown down) {
         Duration wait = down.retryAfter();
         if (!isPaused()) {
-            wait = Collections.max(List.of(wait, backOff(pausesInARow++, LONGEST_WIKI_WAIT)));
+            wait = ComparableUtils.max(wait, backOff(pausesInARow++, LONGEST_WIKI_WAIT));
             LOG.warn("Waiting {} ms for the wiki: {}", wait.toMillis(), down.reason());
         }
         Instant until = Instant.now().plus(wait);
@@ -139,6 +138,6 @@ final class Dispatcher {
     }
 
     private static Duration backOff(int failures, Duration longest) {
-        return Collections.min(List.of(FIRST_WAIT.multipliedBy(1L << Math.min(failures, 10)), longest));
+        return ComparableUtils.min(FIRST_WAIT.multipliedBy(1L << Math.min(failures, 10)), longest);
     }
 }

@@ -90,7 +90,7 @@ public final class EntityOperator extends AbstractStreamOperator<Outgoing>
         WikiUris uris = new WikiUris(installation.site().conceptUri());
         WikiClient wiki = new WikiClient(settings.wiki(), installation.site(), limits.connections());
         MutationBuilder builder = new MutationBuilder(new Munger(uris, Profile.of(settings)), settings.graphs());
-        fetcher = new Fetcher(wiki, uris, share(settings.updater().cacheSize().bytes()), metrics);
+        fetcher = new Fetcher(wiki, share(settings.updater().cacheSize().bytes()), metrics);
         emitter = new Emitter(
                 installation.deployment(), builder, outgoing -> output.collect(new StreamRecord<>(outgoing)), metrics);
         agenda = new Agenda(new Sequencer(settings.slack()), new KeyedStates(), emitter);

@@ -11,15 +11,12 @@ import io.tidemark.model.mutation.Operation;
 import io.tidemark.model.report.FetchError;
 import io.tidemark.model.sequencing.Attempt;
 import io.tidemark.rdf.Revision;
-import io.tidemark.rdf.WikiUris;
-import io.tidemark.wiki.Page;
 import io.tidemark.wiki.WikiClient;
 import io.tidemark.wiki.WikiException;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.metrics.ThreadSafeSimpleCounter;
 
 /**
  * Gets the revisions that an attempt needs, over one connection at a time. When a request fails it asks the API: if
@@ -27,20 +24,20 @@ import org.apache.flink.metrics.MetricGroup;
  */
 final class Fetcher implements AutoCloseable {
     private final WikiClient wiki;
-    private final WikiUris uris;
+
     private final Cache<EntityId, Revision> published;
     private final Counter requests;
     private final Counter cacheHits;
 
-    Fetcher(WikiClient wiki, WikiUris uris, long cacheBytes, MetricGroup metrics) {
+    Fetcher(WikiClient wiki, long cacheBytes, MetricGroup metrics) {
         this.wiki = wiki;
-        this.uris = uris;
+
         this.published = Caffeine.newBuilder()
                 .maximumWeight(cacheBytes)
                 .weigher((EntityId entity, Revision revision) -> revision.turtle().length)
                 .executor(Runnable::run)
                 .build();
-        this.requests = metrics.counter("wikiRequests", new org.apache.flink.metrics.ThreadSafeSimpleCounter());
+        this.requests = metrics.counter("wikiRequests", new ThreadSafeSimpleCounter());
         this.cacheHits = metrics.counter("cacheHits");
     }
 
@@ -70,7 +67,7 @@ final class Fetcher implements AutoCloseable {
 
     /** Tells whether a document that turned out unusable is this entity's fault or the whole wiki's. */
     CompletableFuture<Fetch> blame(EntityId entity, Fetch.Failed failure) {
-        return askApi(entity, page -> completedFuture(failure));
+        return askApi(wiki.peek(entity).thenApply(page -> failure));
     }
 
     /** Keeps what was published, as the base of the next diff. */
@@ -92,13 +89,7 @@ final class Fetcher implements AutoCloseable {
     private CompletableFuture<Fetch> revision(EntityId entity, long number) {
         requests.inc();
         return wiki.turtle(entity, number)
-                .<Fetch>thenApply(turtle -> new Fetch.Done(
-                        null,
-                        new Revision(
-                                entity,
-                                number,
-                                turtle,
-                                wiki.turtleUrl(entity, number).toString())))
+                .thenApply(turtle -> served(entity, number, turtle))
                 .exceptionallyCompose(failure -> explain(entity, number, WikiException.behind(failure)));
     }
 
@@ -107,29 +98,23 @@ final class Fetcher implements AutoCloseable {
         return switch (failure.kind()) {
             case THROTTLED -> completedFuture(down(failure));
             case UNAVAILABLE, UNUSABLE -> blame(entity, new Fetch.Failed(FetchError.UNEXPECTED_RESPONSE, reason));
-            case NOT_FOUND -> {
-                Fetch missing = new Fetch.Failed(FetchError.ENTITY_NOT_FOUND, reason);
-                yield askApi(
-                        entity,
-                        page -> page.filter(found -> found.redirect() && found.revision() == number)
-                                .map(found -> redirect(entity, found, missing))
-                                .orElse(completedFuture(missing)));
-            }
+            case NOT_FOUND ->
+                askApi(wiki.redirect(entity, number)
+                        .thenApply(found -> found.map(redirect -> served(entity, number, redirect.document()))
+                                .orElse(new Fetch.Failed(FetchError.ENTITY_NOT_FOUND, reason))));
         };
     }
 
-    /** A redirect whose target is deleted is a 404, although its page exists. */
-    private CompletableFuture<Fetch> redirect(EntityId entity, Page page, Fetch otherwise) {
-        requests.inc();
-        return wiki.redirectTarget(entity)
-                .thenApply(target -> target.<Fetch>map(to -> new Fetch.Done(
-                                null, Revision.redirect(uris, entity, page.revision(), page.modified(), to)))
-                        .orElse(otherwise));
+    private Fetch served(EntityId entity, long number, byte[] turtle) {
+        return new Fetch.Done(
+                null,
+                new Revision(
+                        entity, number, turtle, wiki.turtleUrl(entity, number).toString()));
     }
 
-    private CompletableFuture<Fetch> askApi(EntityId entity, Function<Optional<Page>, CompletableFuture<Fetch>> then) {
+    private CompletableFuture<Fetch> askApi(CompletableFuture<Fetch> question) {
         requests.inc();
-        return wiki.peek(entity).thenCompose(then).exceptionallyCompose(failure -> {
+        return question.exceptionallyCompose(failure -> {
             WikiException refusal = WikiException.behind(failure);
             if (refusal.kind() == WikiException.Kind.THROTTLED) {
                 return completedFuture(down(refusal));

@@ -23,7 +23,6 @@ import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,6 +30,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -140,7 +140,7 @@ final class EventStreamsFeed implements Feed {
                 calm = null;
             } else {
                 calm = calm == null ? Duration.ZERO : calm.plus(Duration.between(waiting, now));
-                vouched = calm.compareTo(CALM) > 0 ? Collections.min(List.of(written, now)) : vouched;
+                vouched = calm.compareTo(CALM) > 0 ? ComparableUtils.min(written, now) : vouched;
             }
             boolean due = now.isAfter(reported.plus(BETWEEN_REPORTS));
             if (due) {

@@ -2,8 +2,7 @@ package io.tidemark.updater.feed;
 
 import io.tidemark.config.Durations;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,9 +18,9 @@ final class Pauses {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        Duration wait = Collections.max(List.of(next, asked));
+        Duration wait = ComparableUtils.max(next, asked);
         LOG.warn("Waiting {} for the wiki's events: {}", Durations.brief(wait), reason);
-        next = Collections.min(List.of(next.multipliedBy(2), LONGEST));
+        next = ComparableUtils.min(next.multipliedBy(2), LONGEST);
         Thread.sleep(wait.toMillis());
     }
 

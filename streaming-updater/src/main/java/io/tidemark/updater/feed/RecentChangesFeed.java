@@ -21,13 +21,13 @@ import io.tidemark.wiki.WikiException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -122,8 +122,8 @@ final class RecentChangesFeed implements Feed {
 
     private int look(boolean isLong, Sink sink) throws ExecutionException, InterruptedException {
         Instant begun = Instant.now();
-        Instant from = Collections.max(List.of(
-                Instant.EPOCH.plusSeconds(1), isLong ? settled.minus(settings.overlap()) : through.minus(GLANCE)));
+        Instant from = ComparableUtils.max(
+                Instant.EPOCH.plusSeconds(1), isLong ? settled.minus(settings.overlap()) : through.minus(GLANCE));
         Changes first = wiki.changes(from, "").get();
         int rows = 0;
         for (Changes page = first;
@@ -134,13 +134,13 @@ final class RecentChangesFeed implements Feed {
             if (page.next().isEmpty()) {
                 // The wiki's clock decides, even if it has been set back.
                 through = first.clock();
-                settled = isLong ? through : Collections.min(List.of(settled, through));
+                settled = isLong ? through : ComparableUtils.min(settled, through);
                 inputs.add(new Input.CaughtUp(SOURCE, Map.of(PARTITION, first.clock()), begun));
                 sink.accept(inputs, position());
                 return rows;
             }
             if (isLong) {
-                page.rows().forEach(row -> settled = Collections.max(List.of(settled, row.time())));
+                page.rows().forEach(row -> settled = ComparableUtils.max(settled, row.time()));
             }
             sink.accept(inputs, position());
         }
@@ -160,7 +160,7 @@ final class RecentChangesFeed implements Feed {
         List<Input> inputs = new ArrayList<>();
         for (RecentChange row : fresh) {
             seen.put(row.id(), row.time());
-            through = Collections.max(List.of(through, row.time()));
+            through = ComparableUtils.max(through, row.time());
             parser.parse(
                             () -> row.read(site, withMedia),
                             new RecordPosition(PARTITION, 0, row.id()),

@@ -13,6 +13,7 @@ import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
@@ -24,7 +25,7 @@ public final class FeedSource implements Source<Input, FeedSource.Position, Feed
     private final Instant start;
 
     /** Where a feed stands, as the JSON that it wrote, after the kind of feed. */
-    public record Position(String kind, String json) implements org.apache.flink.api.connector.source.SourceSplit {
+    public record Position(String kind, String json) implements SourceSplit {
         @Override
         public String splitId() {
             return Feed.SOURCE;

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
@@ -73,7 +74,7 @@ public final class IntakeOperator extends AbstractStreamOperator<Arrival>
             }
             sources.put(progress.source(), progress.all());
             if (sources.size() == (settings.readsKafka() ? 1 : 2)) {
-                caughtUp = Collections.max(List.of(caughtUp, Collections.min(sources.values())));
+                caughtUp = ComparableUtils.max(caughtUp, Collections.min(sources.values()));
             }
         }
     }

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
@@ -130,7 +131,7 @@ final class Lookout implements AutoCloseable {
                 goals.put(partition, newest);
             }
             Instant time = caughtUp.getOrDefault(partition, Instant.EPOCH);
-            all = time.isBefore(all) ? time : all;
+            all = ComparableUtils.min(time, all);
             if (!partition.topic().equals(repairs)) {
                 wiki.put(partition.toString(), time);
             }

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.commons.lang3.compare.ComparableUtils;
 
 /**
  * Tells which wiki events are late.
@@ -31,7 +32,8 @@ final class Watermarks {
     /** Judges an event, and lets it vouch for its time, though not beyond its writing or the present. */
     boolean isLate(String partition, Instant time, Instant written, Instant now) {
         boolean late = time.isBefore(watermark);
-        newestEvents.merge(partition, earlier(time, earlier(written, now)), Watermarks::later);
+        newestEvents.merge(
+                partition, ComparableUtils.min(time, ComparableUtils.min(written, now)), ComparableUtils::max);
         advance();
         return late;
     }
@@ -49,16 +51,8 @@ final class Watermarks {
         Instant vouched = Collections.max(newestEvents.values());
         for (Map.Entry<String, Instant> partition : caughtUp.entrySet()) {
             Instant newest = newestEvents.getOrDefault(partition.getKey(), Instant.EPOCH);
-            vouched = earlier(vouched, later(newest, partition.getValue()));
+            vouched = ComparableUtils.min(vouched, ComparableUtils.max(newest, partition.getValue()));
         }
-        watermark = later(watermark, vouched.minus(allowedLateness));
-    }
-
-    private static Instant earlier(Instant one, Instant other) {
-        return one.isBefore(other) ? one : other;
-    }
-
-    private static Instant later(Instant one, Instant other) {
-        return one.isAfter(other) ? one : other;
+        watermark = ComparableUtils.max(watermark, vouched.minus(allowedLateness));
     }
 }

@@ -20,6 +20,8 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -172,10 +174,8 @@ class DumpFilesTest {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream out = switch (codec) {
             case "" -> packed;
-            case "bzip2" -> new org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream(packed, 1);
-            default ->
-                new org.apache.commons.compress.compressors.CompressorStreamFactory()
-                        .createCompressorOutputStream(codec, packed);
+            case "bzip2" -> new BZip2CompressorOutputStream(packed, 1);
+            default -> new CompressorStreamFactory().createCompressorOutputStream(codec, packed);
         }) {
             out.write(text.getBytes(UTF_8));
         }

@@ -1,4 +1,4 @@
-package io.tidemark.sandbox;
+package io.tidemark.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package io.tidemark.sandbox.service;
+package io.tidemark.services;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

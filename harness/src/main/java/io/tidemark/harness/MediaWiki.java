@@ -1,4 +1,4 @@
-package io.tidemark.sandbox.service;
+package io.tidemark.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,6 +10,7 @@ import io.tidemark.exporter.source.ContentTable;
 import io.tidemark.model.Json;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.sandbox.export.InventedHistory;
+import io.tidemark.services.Ports;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,6 +1,8 @@
-package io.tidemark.sandbox.service;
+package io.tidemark.harness;
 
 import io.tidemark.config.SettingsLoader;
+import io.tidemark.sandbox.service.Jvm;
+import io.tidemark.services.Ports;
 import io.tidemark.store.sparql.SparqlStore;
 import io.tidemark.store.sparql.StoreException;
 import java.io.File;

@@ -1,4 +1,4 @@
-package io.tidemark.sandbox.service;
+package io.tidemark.services;
 
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,12 +1,14 @@
-package io.tidemark.sandbox.service;
+package io.tidemark.services;
 
 import io.tidemark.model.TidemarkException;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
 import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.jena.dboe.base.file.Location;
 import org.apache.jena.fuseki.main.FusekiServer;
 import org.apache.jena.fuseki.server.DataService;
@@ -78,13 +80,12 @@ public final class SparqlServer implements AutoCloseable {
     /** TDB2 never reuses space. This copies the database once it has doubled; queries go on meanwhile, and updates wait. */
     public void compactIfGrown() throws IOException {
         Path note = folder.resolve("compacted-size");
-        long compacted =
-                Files.exists(note) ? org.apache.commons.lang3.math.NumberUtils.toLong(Files.readString(note)) : 0;
+        long compacted = Files.exists(note) ? NumberUtils.toLong(Files.readString(note)) : 0;
         if (PathUtils.sizeOfDirectory(folder) > 2 * compacted + ROOM) {
             DatabaseMgr.compact(database, true);
             Files.writeString(note, Long.toString(PathUtils.sizeOfDirectory(folder)));
             // The old files keep their space for as long as they are mapped.
-            java.lang.management.ManagementFactory.getMemoryMXBean().gc();
+            ManagementFactory.getMemoryMXBean().gc();
         }
     }
 

@@ -1,4 +1,4 @@
-package io.tidemark.sandbox.service;
+package io.tidemark.services;
 
 import io.tidemark.model.TidemarkException;
 import java.io.IOException;

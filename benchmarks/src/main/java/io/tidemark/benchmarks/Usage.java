@@ -1,0 +1,37 @@
+package io.tidemark.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.regex.Pattern;
+
+/** What a process has used so far; 0 once it has ended. Only Linux tells the memory. */
+final class Usage {
+    private Usage() {}
+
+    static double cpuSeconds(ProcessHandle process) {
+        return process.info().totalCpuDuration().orElse(Duration.ZERO).toMillis() / 1e3;
+    }
+
+    static double peakMegabytes(ProcessHandle process) {
+        return megabytes(process, "VmHWM");
+    }
+
+    /** At present, and without mapped files. */
+    static double ownMegabytes(ProcessHandle process) {
+        return megabytes(process, "RssAnon");
+    }
+
+    private static double megabytes(ProcessHandle process, String line) {
+        try {
+            return Pattern.compile(line + ":\\s*(\\d+)")
+                    .matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")))
+                    .results()
+                    .mapToDouble(kilobytes -> Long.parseLong(kilobytes.group(1)) / 1024.0)
+                    .sum();
+        } catch (IOException ended) {
+            return 0;
+        }
+    }
+}
