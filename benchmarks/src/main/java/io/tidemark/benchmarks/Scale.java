@@ -90,7 +90,7 @@ final class Scale {
                                 "MB",
                                 "mean of %d; the largest %.1f MB".formatted(uploads.getCount(), uploads.getMax() / 1e6))
                         .atMost(1.0));
-                for (int events : List.of(BACKLOG, 10 * BACKLOG)) {
+                for (int events : List.of(BACKLOG, 10 * BACKLOG, 30 * BACKLOG)) {
                     List<Json> behind = checkpointsDuring(job, () -> job.edit(wiki, draw.apply(events), Duration.ZERO));
                     figures.accept(Figure.of(
                                     at + "memory after a backlog of %,d".formatted(events),

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,12 +61,22 @@ final class WholeJob {
         variants.put("parallelism 1", "updater.parallelism=1");
         variants.put("parallelism 2", "updater.parallelism=2");
         variants.put("three graphs", "rdf.subgraphs=" + rules(folder, new TemplateWiki(usual).site()));
+        List<JobProcess.Cost> costs = new ArrayList<>();
         for (Map.Entry<String, String> variant : variants.entrySet()) {
             on(folder.resolve(variant.getKey().replace(' ', '-')), usual, List.of(variant.getValue()), bench -> {
                 bench.backlog(usual, 3 * USUAL / 2, 1);
-                figures.accept(bench.cpu("20 to 30 KB, " + variant.getKey(), usual, USUAL, 1));
+                JobProcess.Cost cost = bench.backlog(usual, USUAL, 1);
+                costs.add(cost);
+                figures.accept(cpu("20 to 30 KB, " + variant.getKey(), usual, cost));
             });
         }
+        figures.accept(Figure.of(
+                "Job: speed-up from parallelism 1 to 2",
+                costs.get(0).seconds() / costs.get(1).seconds(),
+                "x",
+                "on %d cores, of which the job alone kept %.1f and %.1f busy"
+                        .formatted(
+                                Runtime.getRuntime().availableProcessors(), cores(costs.get(0)), cores(costs.get(1)))));
         TemplateWiki.Templates huge = Edits.templates(null, 5_000_000, 6_000_000);
         on(folder.resolve("huge"), huge, List.of(), bench -> {
             bench.backlog(huge, 80, 1);
@@ -121,7 +132,14 @@ final class WholeJob {
     }
 
     private Figure cpu(String what, TemplateWiki.Templates kind, int count, int editsEach) throws Exception {
-        JobProcess.Cost cost = backlog(kind, count, editsEach);
+        return cpu(what, kind, backlog(kind, count, editsEach));
+    }
+
+    private static double cores(JobProcess.Cost cost) {
+        return cost.cpuMillisEach() * cost.events() / 1000 / cost.seconds();
+    }
+
+    private static Figure cpu(String what, TemplateWiki.Templates kind, JobProcess.Cost cost) throws Exception {
         double reference = Reference.millis(kind);
         return Figure.of(
                 "Job CPU: " + what,

@@ -3,6 +3,7 @@ package io.tidemark.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
@@ -19,7 +20,9 @@ import io.tidemark.sandbox.service.Jvm;
 import io.tidemark.services.Ports;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -121,6 +124,33 @@ class CommandsIT {
                         out -> assertThat(out).asString().contains("no difference"));
     }
 
+    @Test
+    void theUpdaterServesItsMetricsOnLoopbackAlone() throws Exception {
+        int port = Ports.free();
+        Process update = process(
+                        "update",
+                        "-c",
+                        settings,
+                        "--set",
+                        "name=metered",
+                        "--set",
+                        "topics.prefix=metered.",
+                        "--set",
+                        "checkpoints.dir=" + folder.resolve("metered"),
+                        "--set",
+                        "metrics.updater-port=" + port)
+                .start();
+        try {
+            await().ignoreExceptions().until(() -> get(port, "/metrics").contains("_operator_tidemark_"));
+            // Linux gives all of 127.0.0.0/8 to a server that listens on every interface.
+            assertThatThrownBy(() -> new Socket(InetAddress.getByAddress(new byte[] {127, 0, 0, 2}), port).close())
+                    .isInstanceOf(IOException.class);
+        } finally {
+            update.destroy();
+            update.waitFor();
+        }
+    }
+
     private static String get(int port, String path) throws IOException {
         try (InputStream in =
                 URI.create("http://127.0.0.1:" + port + path).toURL().openStream()) {
@@ -139,6 +169,10 @@ class CommandsIT {
         run("reconcile", "--set", "kafka.bootstrap-servers=" + nowhere, "--set", "kafka.timeout=1s")
                 .assertFailed(1, "Kafka at " + nowhere);
         run("apply", "--set", "sparql.query-url=http://" + nowhere).assertFailed(1, "sparql.query-url");
+        assertThat(run("apply", "--set", "sparql.query-url=http://" + nowhere + "/?token=hush")
+                        .err())
+                .contains(nowhere)
+                .doesNotContain("hush");
         run("apply", "--set", "sparql.update-url=").assertFailed(1, "sparql.update-url");
     }
 

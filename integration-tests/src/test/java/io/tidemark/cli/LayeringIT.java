@@ -44,7 +44,7 @@ class LayeringIT {
                 Map.entry("follow", "model config wiki kafka updater reconciler store server services"),
                 Map.entry(
                         "cli",
-                        "model config rdf wiki kafka updater reconciler store doctor server sandbox follow storage exporter"));
+                        "model config rdf wiki kafka updater reconciler store doctor server services sandbox follow storage exporter"));
         Architectures.LayeredArchitecture layers = layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .ensureAllClassesAreContainedInArchitecture();

@@ -159,6 +159,14 @@ class TableExportIT extends Exporting {
     }
 
     @Test
+    void aPlanThatWasMadeBeforeItsCutOffIsNotFinishedAfterIt() throws IOException {
+        fromTable("--step=plan", "--json").json();
+        Path plan = file(EDITION, Ledger.WORK + "/plan.json");
+        Files.writeString(plan, Files.readString(plan).replaceFirst("(\"listed\" ?: ?\")\\d{4}", "$12025"));
+        assertFails(fromTable(), "was planned before its cut-off");
+    }
+
+    @Test
     void aMalformedRowFailsItsPartAloneAndARerunDoesOnlyThat() throws IOException {
         Path file = table.resolve("awiki-1.jsonl");
         List<String> good = Files.readAllLines(file);

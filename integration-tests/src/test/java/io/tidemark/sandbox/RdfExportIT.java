@@ -12,6 +12,7 @@ import io.tidemark.model.EntityId;
 import io.tidemark.rdf.Delta;
 import io.tidemark.sandbox.wiki.Editor;
 import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.sandbox.wiki.WikiServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,13 +42,7 @@ class RdfExportIT extends OnStage {
         WikiEvent edit = edit("Q900");
         stage.send(edit, wiki.delete(EntityId.parse("Q903"), false), create("Q904"));
 
-        List<Fleet.Outcome> outcomes;
-        try (Workshop workshop =
-                new Workshop(stage.settings("export.part-size=10KB"), folder.toString(), (step, done, total) -> {})) {
-            Fleet.Order order =
-                    new Fleet.Order(List.of(Edition.Kind.RDF), today, Compression.GZIP, List.of(), false, null);
-            outcomes = Exports.run(workshop, order, List.of(), null, outcome -> {});
-        }
+        List<Fleet.Outcome> outcomes = export(today);
         assertThat(outcomes)
                 .singleElement()
                 .matches(outcome -> outcome.state() == Fleet.State.DONE && outcome.parts() > 1);
@@ -65,5 +60,46 @@ class RdfExportIT extends OnStage {
                         false,
                         outcomes.get(0).folder()))
                 .hasMessageContaining("an export that is not finished");
+    }
+
+    @Test
+    void anEntityThatIsListedButNotServedFailsItsPart() throws Exception {
+        wiki.setTime(Instant.now().minus(Duration.ofDays(3)));
+        createMany(1, 3);
+        stage.wiki()
+                .intercept(
+                        (request, normal) -> request.getRequestURI().getPath().endsWith("/Q2.ttl")
+                                ? WikiServer.Reply.html(404, "Lagging")
+                                : normal.get());
+
+        assertThat(export(LocalDate.now(ZoneOffset.UTC)))
+                .singleElement()
+                .asString()
+                .contains("state=failed", "although the wiki lists that revision");
+    }
+
+    @Test
+    void aPartOfNothingButRedirectsThatTheWikiDoesNotServeHasThem() throws Exception {
+        wiki.setTime(Instant.now().minus(Duration.ofDays(3)));
+        createMany(1, 2);
+        wiki.redirect(EntityId.parse("Q1"), EntityId.parse("Q2"));
+        wiki.delete(EntityId.parse("Q2"), false);
+        wiki.setTime(null);
+        create("Q3");
+
+        Fleet.Outcome outcome = export(LocalDate.now(ZoneOffset.UTC)).get(0);
+
+        assertThat(outcome.gone()).isZero();
+        assertThat(Bootstraps.run(stage.settings(), false, outcome.folder()).entities())
+                .isOne();
+    }
+
+    private List<Fleet.Outcome> export(LocalDate date) throws Exception {
+        try (Workshop workshop =
+                new Workshop(stage.settings("export.part-size=10KB"), folder.toString(), (step, done, total) -> {})) {
+            Fleet.Order order =
+                    new Fleet.Order(List.of(Edition.Kind.RDF), date, Compression.GZIP, List.of(), false, null);
+            return Exports.run(workshop, order, List.of(), null, outcome -> {});
+        }
     }
 }

@@ -17,6 +17,7 @@ import io.tidemark.rdf.Profile;
 import io.tidemark.rdf.Triple;
 import io.tidemark.rdf.WikiUris;
 import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.sandbox.wiki.WikiServer;
 import io.tidemark.server.WebServer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -209,6 +210,21 @@ class ServeIT extends OnStage {
                         .containsPattern("<path class=\"s0\" d=\"M[^\"]+L")
                         .doesNotContain("<img", "<script", "http://", "https://");
             }
+        }
+    }
+
+    @Test
+    void aStoreThatWantsALoginIsLeftOffTheStatusPageUnlessItsLoginIsWrong() throws Exception {
+        try (StoreProxy locked = new StoreProxy(
+                        stage, (request, body, store) -> new WikiServer.Reply(401, Map.of(), new byte[0]));
+                WebServer guest = serve(locked.settings());
+                WebServer wrong = serve(locked.settings("sparql.token=wrong"))) {
+            await().until(() -> Json.read(get(guest.url().resolve("status.json")))
+                    .names("store_lag_seconds")
+                    .isEmpty());
+            await().until(() -> new String(get(wrong.url()), UTF_8).contains("HTTP 401"));
+            assertThat(Json.read(get(wrong.url().resolve("status.json"))).names("store_lag_seconds"))
+                    .hasSize(1);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.config.Settings;
 import io.tidemark.model.Channel;
@@ -60,7 +61,13 @@ class SubgraphIT extends OnStage {
     void eachGraphStaysExactFromASplitDumpThroughMovesDeletesAndRepairs() throws Exception {
         createMany(1, 40);
         IntStream.rangeClosed(1, 15).forEach(number -> toggle("Q" + number));
-        Bootstraps.run(stage.settings(), false, Bootstraps.dump(wiki, folder.resolve("dump.ttl")));
+        Path dump = Bootstraps.dump(wiki, folder.resolve("dump.ttl"));
+        Bootstraps.run(stage.settings(), false, dump);
+        Path otherRules = Files.writeString(
+                folder.resolve("other.yaml"),
+                Files.readString(folder.resolve("rules.yaml")).replace("P100", "P101"));
+        assertThatThrownBy(() -> Bootstraps.run(stage.settings("rdf.subgraphs=" + otherRules), false, dump))
+                .hasMessageContaining("holds a bootstrap of other input");
         for (String graph : GRAPHS) {
             assertThat(Bootstraps.triples(settings(graph))).as(graph).isEqualTo(expected(graph));
             Bootstraps.load(settings(graph));

@@ -8,9 +8,11 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.tidemark.model.BadInputException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the terms of a {@link PlainScan}. It gives exactly what Jena gives, or nothing. */
 final class PlainParser {
@@ -20,10 +22,19 @@ final class PlainParser {
             .executor(Runnable::run)
             .build();
 
+    private static final int NAME_SLOTS = 256;
+    private static final int HASHED_BYTES = 8;
+    private static final String STRING = Terms.iri(Terms.XSD_STRING);
+
     private final byte[] text;
     private final Map<String, String> prefixes;
     private final Profile profile;
+    /** The prefixed names last met, since a few dozen predicates and datatypes make up most terms. */
+    private final @Nullable Name[] names = new Name[NAME_SLOTS];
+
     private boolean plain = true;
+
+    private record Name(int start, int end, String iri) {}
 
     private PlainParser(byte[] text, Map<String, String> prefixes, Profile profile) {
         this.text = text;
@@ -97,6 +108,20 @@ final class PlainParser {
         if (text[start] == '<') {
             return utf8(start, end);
         }
+        int slot = 0;
+        for (int i = Math.max(start, end - HASHED_BYTES); i < end; i++) {
+            slot = 31 * slot + text[i];
+        }
+        slot &= NAME_SLOTS - 1;
+        Name name = names[slot];
+        if (name == null || !Arrays.equals(text, start, end, text, name.start, name.end)) {
+            name = new Name(start, end, expand(start, end));
+            names[slot] = name;
+        }
+        return name.iri;
+    }
+
+    private String expand(int start, int end) {
         int colon = start;
         while (colon < end && text[colon] != ':') {
             colon++;
@@ -110,33 +135,45 @@ final class PlainParser {
         while (text[quote] != '"') {
             quote--;
         }
-        String written = utf8(start + 1, quote);
+        String written = utf8(start, end);
         if (written.indexOf('\\') >= 0 || written.indexOf('\r') >= 0) {
-            return escaped(utf8(start, end));
+            return escaped(written);
         }
-        String language = "";
-        String datatype = Terms.XSD_STRING;
-        if (quote + 1 < end && text[quote + 1] == '@') {
-            language = language(quote + 2, end);
-        } else if (quote + 1 < end) {
-            // A language may follow a datatype in a scan, but not in Turtle.
-            String iri = text[end - 1] == '>' || ascii(quote, end).indexOf('@') < 0 ? iri(quote + 3, end) : giveUp();
-            datatype = iri.substring(1, iri.length() - 1);
-            plain &= text[quote + 3] != '<' || text[end - 1] == '>';
+        boolean tagged = quote + 1 < end && text[quote + 1] == '@';
+        boolean typed = quote + 1 < end && !tagged;
+        boolean lowerCase = !tagged || checkLanguage(quote + 2, end);
+        if (profile == Profile.EXACT && !typed && lowerCase) {
+            return written;
         }
-        return Terms.literal(profile.lexicalForm(written, datatype), language, datatype);
+        String quoted = written.substring(0, written.lastIndexOf('"') + 1);
+        String datatype = typed ? datatype(quote + 3, end) : STRING;
+        if (profile == Profile.EXACT && !datatype.equals(STRING) && datatype.length() > 2) {
+            return quoted + "^^" + datatype;
+        }
+        String iri = datatype.substring(1, datatype.length() - 1);
+        return Terms.literal(profile.lexicalForm(Terms.quoted(quoted), iri), tagged ? ascii(quote + 2, end) : "", iri);
     }
 
-    /** Letters, and then any groups of letters and digits, each after a hyphen. */
-    private String language(int start, int end) {
+    /** A language may follow a datatype in a scan, but not in Turtle. */
+    private String datatype(int start, int end) {
+        boolean alone =
+                text[start] == '<' ? text[end - 1] == '>' : ascii(start, end).indexOf('@') < 0;
+        return alone ? iri(start, end) : giveUp();
+    }
+
+    /** It must be letters, and then any groups of letters and digits, each after a hyphen. Tells whether it has no capital. */
+    private boolean checkLanguage(int start, int end) {
         boolean inFirstGroup = true;
+        boolean lowerCase = true;
+        plain &= start < end;
         for (int i = start; i < end; i++) {
             inFirstGroup &= text[i] != '-';
+            lowerCase &= !Character.isUpperCase(text[i]);
             plain &= text[i] == '-'
                     ? i > start && text[i - 1] != '-' && i < end - 1
                     : text[i] != '_' && !(inFirstGroup && Character.isDigit(text[i]));
         }
-        return start < end ? ascii(start, end) : giveUp();
+        return lowerCase;
     }
 
     /** Escapes are rare, and Jena reads that one term. */

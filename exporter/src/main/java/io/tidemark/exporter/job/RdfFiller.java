@@ -22,13 +22,11 @@ final class RdfFiller implements Filler {
     private static final String PREFIX = "@prefix ";
 
     private final WikiClient wiki;
-
     private final Instant begun;
     private String prefixes = "";
 
     RdfFiller(WikiSettings settings, int connections, Instant begun) {
         this.wiki = new WikiClient(settings, Sites.discover(settings), connections);
-
         this.begun = begun;
     }
 
@@ -36,18 +34,21 @@ final class RdfFiller implements Filler {
     public void fill(List<Piece> pieces, PartFile part) throws IOException {
         List<Optional<String>> served =
                 pieces.parallelStream().map(this::turtle).toList();
-        served.stream()
-                .flatMap(Optional::stream)
-                .filter(turtle -> turtle.startsWith(PREFIX))
-                .findFirst()
-                .ifPresent(turtle -> prefixes = turtle.lines()
-                        .takeWhile(line -> line.startsWith(PREFIX))
-                        .collect(Collectors.joining("\n")));
+        List<String> present = served.stream().flatMap(Optional::stream).toList();
+        if (prefixes.isEmpty() && !present.isEmpty()) {
+            prefixes = present.stream()
+                    .filter(turtle -> turtle.startsWith(PREFIX))
+                    .findFirst()
+                    .orElseGet(this::anyEntity)
+                    .lines()
+                    .takeWhile(line -> line.startsWith(PREFIX))
+                    .collect(Collectors.joining("\n"));
+        }
         String header = prefixes + "\n\nwikibase:Dump a schema:Dataset ;\n\tschema:dateModified \"" + Json.time(begun)
                 + "\"^^xsd:dateTime .\n\n";
         for (int i = 0; i < pieces.size(); i++) {
             String turtle = served.get(i).orElse(null);
-            if (turtle == null || prefixes.isEmpty()) {
+            if (turtle == null) {
                 part.skipGone(pieces.get(i).key());
             } else {
                 part.add(
@@ -57,6 +58,19 @@ final class RdfFiller implements Filler {
                         false);
             }
         }
+    }
+
+    /** For its prefixes, which a redirect that the wiki does not serve lacks. */
+    private String anyEntity() {
+        return Patience.await(() -> wiki.random(WikiClient.BATCH)).stream()
+                .flatMap(entity -> Patience.await(() -> wiki.peek(entity))
+                        .filter(page -> !page.redirect())
+                        .map(page -> new String(Patience.await(() -> wiki.turtle(entity, page.revision())), UTF_8))
+                        .stream())
+                .filter(turtle -> turtle.startsWith(PREFIX))
+                .findFirst()
+                .orElseThrow(() -> new BadInputException(
+                        "it starts with redirects, and the wiki serves no entity to take prefixes from"));
     }
 
     /** Nothing for a revision that is deleted or hidden by now, or of a file without an entity. */

@@ -20,18 +20,24 @@ final class Slicer {
     /** A revision and its work. */
     record Weighed(RowKey key, long work) {}
 
+    /** How far the parts that are still to come may grow, rather than be joined by more. */
+    private static final double STRETCH = 1.1;
+
     private final long target;
+    private final int round;
     private final List<Slice> slices = new ArrayList<>();
     private final List<Weighed> page = new ArrayList<>();
     private @Nullable Slice open;
+    private long parts;
+    private long unsliced;
 
     /** The target is at most {@code partSize}, and such that the parts share out evenly among the cores. */
     Slicer(long totalWork, long partSize, int parallelism) {
-        long parts = Math.max(1, (totalWork + partSize - 1) / partSize);
-        if (totalWork >= WORTH_SHARING * parallelism) {
-            parts = (parts + parallelism - 1) / parallelism * parallelism;
-        }
+        this.round = totalWork >= WORTH_SHARING * parallelism ? parallelism : 1;
+        long fewest = Math.max(1, (totalWork + partSize - 1) / partSize);
+        this.parts = (fewest + round - 1) / round * round;
         this.target = totalWork / parts + 1;
+        this.unsliced = totalWork;
     }
 
     void add(Weighed revision) {
@@ -58,10 +64,18 @@ final class Slicer {
             });
             endSlice();
         } else {
-            endSliceBefore(work, target);
+            endSliceBefore(work, evenShare());
             page.forEach(this::take);
         }
         page.clear();
+    }
+
+    /** Spreads what a split page or a short slice has left over, which a core would otherwise write alone at the end. */
+    private long evenShare() {
+        while (parts <= slices.size() || unsliced > STRETCH * target * (parts - slices.size())) {
+            parts += round;
+        }
+        return Math.max(target / 2, unsliced / (parts - slices.size()) + 1);
     }
 
     /** Ends it once it is full, so that no small rest is left, or if more would make it too large. */
@@ -80,6 +94,7 @@ final class Slicer {
     private void endSlice() {
         if (open != null) {
             slices.add(open);
+            unsliced -= open.work();
         }
         open = null;
     }

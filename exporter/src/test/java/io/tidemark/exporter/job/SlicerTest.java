@@ -8,6 +8,7 @@ import io.tidemark.exporter.ledger.Slice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.NavigableMap;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -48,5 +49,21 @@ class SlicerTest {
                         .isEqualTo(slices.get(i).last().page());
             }
         }
+    }
+
+    @Property(tries = 200, seed = "7")
+    void aSplitPageLeavesNoOddPartForOneCoreToWriteAlone(
+            @ForAll @IntRange(min = 1500, max = 5000) int ofFirstPage, @ForAll @IntRange(min = 2, max = 4) int cores) {
+        int revisions = 10_000;
+        long work = 10_000;
+        Slicer slicer = new Slicer(revisions * work, revisions * work / 16, cores);
+        for (int i = 1; i <= revisions; i++) {
+            slicer.add(new Slicer.Weighed(new RowKey(Math.max(i, ofFirstPage), i, i), work));
+        }
+        LongSummaryStatistics sizes =
+                slicer.finish().stream().mapToLong(Slice::work).summaryStatistics();
+
+        assertThat(sizes.getCount() % cores).isZero();
+        assertThat(sizes.getMin()).isGreaterThan(sizes.getMax() / 2);
     }
 }
