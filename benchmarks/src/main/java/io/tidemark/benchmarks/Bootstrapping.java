@@ -12,7 +12,10 @@ import io.tidemark.sandbox.wiki.Inventor;
 import io.tidemark.sandbox.wiki.SimulatedWiki;
 import io.tidemark.updater.bootstrap.Bootstrap;
 import java.io.BufferedOutputStream;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -21,6 +24,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.jspecify.annotations.Nullable;
 import org.openrdf.rio.helpers.RDFHandlerBase;
@@ -46,13 +50,14 @@ public final class Bootstrapping {
         List<Revision> templates = entities == null ? generated() : Edits.items(entities);
         Path usual = dump(templates, USUAL_BYTES, folder.resolve("usual.ttl"));
         Path large = dump(templates, 10 * USUAL_BYTES, folder.resolve("large.ttl"));
+        Path gzip = pack(large, "gz");
         Run sesame = run("sesame", large, Files.size(large));
         Run small = run("tidemark", usual, Files.size(usual));
         Run plain = run("tidemark", large, Files.size(large));
         return List.of(
                 figure("200 MB", small, sesame),
                 figure("2 GB", plain, sesame).atLeast(2),
-                figure("2 GB as gzip", run("tidemark", pack(large, "gz"), Files.size(large)), sesame)
+                figure("2 GB as gzip", run("tidemark", gzip, Files.size(large)), run("sesame", gzip, Files.size(large)))
                         .atLeast(2),
                 figure("200 MB as bzip2", run("tidemark", pack(usual, "bzip2"), Files.size(usual)), sesame),
                 Figure.of(
@@ -122,7 +127,9 @@ public final class Bootstrapping {
     public static void main(String[] arguments) throws Exception {
         String dump = arguments[1];
         if (arguments[0].equals("sesame")) {
-            try (Reader text = Files.newBufferedReader(Path.of(dump))) {
+            try (InputStream file = Files.newInputStream(Path.of(dump));
+                    Reader text = new BufferedReader(new InputStreamReader(
+                            dump.endsWith(".gz") ? new GZIPInputStream(file, 1 << 16) : file, UTF_8))) {
                 Reference.parser(new RDFHandlerBase()).parse(text, "http://wikibase.example/");
             }
         } else {
