@@ -224,6 +224,12 @@
         <version>${jena.version}</version>
       </dependency>
       <dependency>
+        <!-- S3Proxy needs it, and in the benchmarks Sesame would bring an older one. -->
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.7.1-jre</version>
+      </dependency>
+      <dependency>
         <groupId>org.gaul</groupId>
         <artifactId>s3proxy</artifactId>
         <version>4.1.0</version>
