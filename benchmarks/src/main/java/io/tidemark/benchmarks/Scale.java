@@ -18,11 +18,13 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.zip.GZIPOutputStream;
 
 /** A bootstrap of millions of bare entities, and the job on their state with its checkpoints in S3. */
@@ -70,13 +72,7 @@ final class Scale {
                         wiki,
                         draw.apply(10 * EDITS_PER_SECOND),
                         Duration.ofSeconds(1).dividedBy(EDITS_PER_SECOND));
-                List<Json> live = checkpointsDuring(
-                        job,
-                        () -> job.edit(
-                                wiki,
-                                draw.apply(LIVE_SECONDS * EDITS_PER_SECOND),
-                                Duration.ofSeconds(1).dividedBy(EDITS_PER_SECOND)));
-                LongSummaryStatistics uploads = sizes(live, "checkpointed_size");
+                List<Json> live = live(job, wiki, draw);
                 double state = sizes(live, "state_size").getAverage();
                 figures.accept(Figure.of(
                                 at + "state for each entity",
@@ -84,12 +80,7 @@ final class Scale {
                                 "bytes",
                                 "%.0f MB in all".formatted(state / MILLION))
                         .atMost(25.0));
-                figures.accept(Figure.of(
-                                at + "upload per checkpoint at 5 edits a second",
-                                uploads.getAverage() / MILLION,
-                                "MB",
-                                "mean of %d; the largest %.1f MB".formatted(uploads.getCount(), uploads.getMax() / 1e6))
-                        .atMost(1.0));
+                figures.accept(upload(at + "upload per checkpoint at 5 edits a second", live));
                 for (int events : List.of(BACKLOG, 10 * BACKLOG, 30 * BACKLOG)) {
                     List<Json> behind = checkpointsDuring(job, () -> job.edit(wiki, draw.apply(events), Duration.ZERO));
                     figures.accept(Figure.of(
@@ -101,11 +92,38 @@ final class Scale {
                                                     sizes(behind, "state_size").getMax() / 1e6))
                             .atMost(1024.0));
                 }
+                figures.accept(upload(at + "upload per checkpoint after those backlogs", live(job, wiki, draw)));
             }
             try (JobProcess job = new JobProcess(stage, settings)) {
                 figures.accept(Figure.of(at + "from kill -9 to the next commit", job.secondsToStart, "s", ""));
             }
         }
+    }
+
+    private static List<Json> live(JobProcess job, TemplateWiki wiki, IntFunction<List<EntityId>> draw)
+            throws Exception {
+        Set<Long> before = job.checkpoints().stream()
+                .map(checkpoint -> checkpoint.count("id"))
+                .collect(Collectors.toSet());
+        return checkpointsDuring(
+                        job,
+                        () -> job.edit(
+                                wiki,
+                                draw.apply(LIVE_SECONDS * EDITS_PER_SECOND),
+                                Duration.ofSeconds(1).dividedBy(EDITS_PER_SECOND)))
+                .stream()
+                .filter(checkpoint -> !before.contains(checkpoint.count("id")))
+                .toList();
+    }
+
+    private static Figure upload(String name, List<Json> checkpoints) {
+        LongSummaryStatistics uploads = sizes(checkpoints, "checkpointed_size");
+        return Figure.of(
+                        name,
+                        uploads.getAverage() / MILLION,
+                        "MB",
+                        "mean of %d; the largest %.1f MB".formatted(uploads.getCount(), uploads.getMax() / 1e6))
+                .atMost(1.0);
     }
 
     private static List<Json> checkpointsDuring(JobProcess job, Callable<?> load) throws Exception {

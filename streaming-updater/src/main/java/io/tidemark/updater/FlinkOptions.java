@@ -54,8 +54,9 @@ public final class FlinkOptions {
                 .set(
                         RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_RESET_BACKOFF_THRESHOLD,
                         Duration.ofMinutes(5));
-        // Every checkpoint flushes a tiny file. With RocksDB's usual level sizes, compacting those rewrites gigabytes.
-        flink.setString("state.backend.rocksdb.compaction.level.max-size-level-base", "8mb");
+        // Every checkpoint flushes a tiny file, and every fourth has RocksDB rewrite its first level, which is then
+        // uploaded.
+        flink.setString("state.backend.rocksdb.compaction.level.max-size-level-base", "2mb");
         flink.setString("state.backend.rocksdb.compaction.level.target-file-size-base", "2mb");
         flink.setString("state.backend.rocksdb.use-bloom-filter", "true");
         return flink;
