@@ -118,9 +118,11 @@ public final class Bootstrapping {
 
     private static Run run(String who, Path dump, long plainBytes) throws IOException, InterruptedException {
         long start = System.nanoTime();
-        Json usage = Child.run(Bootstrapping.class, List.of(Child.options("batch"), "-Xmx256m"), who, dump.toString());
-        return new Run(plainBytes, usage.count("cpu_millis") / 1e3, (System.nanoTime() - start) / 1e9, (double)
-                usage.count("peak_megabytes"));
+        // The compiler options that suit a bootstrap would slow Sesame down.
+        String options = who.equals("sesame") ? "-XX:+UseParallelGC" : Child.options("batch");
+        Json usage = Child.run(Bootstrapping.class, List.of(options, "-Xmx256m"), who, dump.toString());
+        double seconds = (System.nanoTime() - start) / 1e9;
+        return new Run(plainBytes, usage.count("cpu_millis") / 1e3, seconds, (double) usage.count("peak_megabytes"));
     }
 
     /** The measured process. */

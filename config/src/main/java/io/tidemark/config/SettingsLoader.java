@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds {@link Settings} from the defaults, then a file, then {@code KEY=VALUE} overrides. */
 public final class SettingsLoader {
-
     private final References references;
     private final Map<String, SettingsFile.Entry> given = new HashMap<>();
     private final Map<String, Map<String, String>> maps = new HashMap<>();

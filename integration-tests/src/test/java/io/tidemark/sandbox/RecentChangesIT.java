@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.compare.ComparableUtils;
 import org.junit.jupiter.api.Test;
 
 class RecentChangesIT extends OnStage {
@@ -27,7 +28,8 @@ class RecentChangesIT extends OnStage {
 
     @Test
     void scenario25MoreChangesInASecondThanAPageHoldsAndARowThatAppearsLateAllArrive() throws Exception {
-        wiki.setTime(Instant.now());
+        Instant created = Instant.now();
+        wiki.setTime(created);
         IntStream.rangeClosed(1, 1200)
                 .forEach(number -> wiki.save(Entity.empty(new EntityId(EntityKind.ITEM, number))));
         wiki.setTime(null);
@@ -36,7 +38,8 @@ class RecentChangesIT extends OnStage {
             pipeline.settle();
             assertThat(stream()).hasSize(1201);
 
-            wiki.setTime(Instant.now().minusSeconds(5));
+            // An edit from before its entity was created would be reported instead.
+            wiki.setTime(ComparableUtils.max(created, Instant.now().minusSeconds(5)));
             WikiEvent late = edit("Q7");
             await().until(() -> stream().contains("diff Q7 " + late.revision()));
             pipeline.settle();

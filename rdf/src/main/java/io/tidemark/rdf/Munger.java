@@ -29,9 +29,6 @@ public final class Munger {
             .collect(Collectors.toUnmodifiableSet());
     private static final Pattern ENTITY_NAME = Pattern.compile("([QPLM][1-9]\\d*)(-[FS]\\d+)?>");
 
-    /** Shorter than the names of statements, values and references, which are most subjects. */
-    private static final int LONGEST_NAME = 32;
-
     /** What a subject is to the entity at hand. */
     private enum Role {
         ENTITY,
@@ -106,10 +103,7 @@ public final class Munger {
             } else if (role == Role.FOREIGN) {
                 foreign.accept(triple);
             } else if (keeps(role, triple, entity.kind())) {
-                triples.add(
-                        role == Role.DATA_NODE || triple.hasBlankNode()
-                                ? new Triple(role == Role.DATA_NODE ? self : subject, predicate, named(triple.object()))
-                                : triple);
+                triples.add(new Triple(role == Role.DATA_NODE ? self : subject, predicate, named(triple.object())));
                 if (predicate.equals(Vocabulary.COMPLEMENT_OF)) {
                     restrictions.add(triple.object());
                 } else if (role == Role.DATA_NODE && predicate.equals(Vocabulary.VERSION)) {
@@ -160,10 +154,7 @@ public final class Munger {
             return Role.BLANK;
         }
         int name = subject.lastIndexOf('/') + 1;
-        if (name == 0
-                || subject.length() - name > LONGEST_NAME
-                || uris.isStatement(subject)
-                || uris.isValueOrReference(subject)) {
+        if (name == 0 || uris.isStatement(subject) || uris.isValueOrReference(subject)) {
             return Role.OTHER;
         }
         Matcher id = ENTITY_NAME.matcher(subject).region(name, subject.length());

@@ -54,8 +54,7 @@ public final class FlinkOptions {
                 .set(
                         RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_RESET_BACKOFF_THRESHOLD,
                         Duration.ofMinutes(5));
-        // Every checkpoint flushes a tiny file, and every fourth has RocksDB rewrite its first level, which is then
-        // uploaded.
+        // Every checkpoint flushes a tiny file, and every fourth rewrites and uploads all of the first level.
         flink.setString("state.backend.rocksdb.compaction.level.max-size-level-base", "2mb");
         flink.setString("state.backend.rocksdb.compaction.level.target-file-size-base", "2mb");
         flink.setString("state.backend.rocksdb.use-bloom-filter", "true");

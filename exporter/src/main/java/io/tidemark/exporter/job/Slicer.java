@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
 final class Slicer {
     private static final double TOLERANCE = 1.25;
 
+    /** How far the parts that are still to come may grow, rather than be joined by more. */
+    private static final double STRETCH = 1.1;
+
     /** Below this, a part for each core is not worth more files. */
     private static final long WORTH_SHARING = 4 << 20;
 
     /** A revision and its work. */
     record Weighed(RowKey key, long work) {}
-
-    /** How far the parts that are still to come may grow, rather than be joined by more. */
-    private static final double STRETCH = 1.1;
 
     private final long target;
     private final int round;

@@ -225,10 +225,8 @@ sdcv ~/value/
     private void statements() {
         Map<Integer, Rank> bestRanks = new HashMap<>();
         entity.statements()
-                .forEach(statement -> bestRanks.merge(
-                        statement.main().property(),
-                        statement.rank(),
-                        (one, other) -> ComparableUtils.max(one, other)));
+                .forEach(statement ->
+                        bestRanks.merge(statement.main().property(), statement.rank(), ComparableUtils::max));
         Predicate<Statement> isBest = statement -> statement.rank() != Rank.DEPRECATED
                 && statement.rank() == bestRanks.get(statement.main().property());
         entity.statements().stream().filter(isBest).forEach(statement -> simpleValue(self, "wdt", statement.main()));

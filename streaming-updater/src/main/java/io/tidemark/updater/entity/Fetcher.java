@@ -24,14 +24,12 @@ import org.apache.flink.metrics.ThreadSafeSimpleCounter;
  */
 final class Fetcher implements AutoCloseable {
     private final WikiClient wiki;
-
     private final Cache<EntityId, Revision> published;
     private final Counter requests;
     private final Counter cacheHits;
 
     Fetcher(WikiClient wiki, long cacheBytes, MetricGroup metrics) {
         this.wiki = wiki;
-
         this.published = Caffeine.newBuilder()
                 .maximumWeight(cacheBytes)
                 .weigher((EntityId entity, Revision revision) -> revision.turtle().length)
