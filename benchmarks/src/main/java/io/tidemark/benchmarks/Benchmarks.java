@@ -73,9 +73,11 @@ public final class Benchmarks implements Callable<Integer> {
                     System.out.println(figure);
                     all.add(figure);
                 });
-            } finally {
-                PathUtils.deleteDirectory(folder);
+            } catch (Exception failure) {
+                System.err.println("Suite " + suite + " broke off. Its logs and data stay in " + folder);
+                throw failure;
             }
+            PathUtils.deleteDirectory(folder);
         }
         return all.stream().anyMatch(Figure::missed) ? 1 : 0;
     }
@@ -95,7 +97,7 @@ public final class Benchmarks implements Callable<Integer> {
             case JOB -> WholeJob.measure(folder, entities, figures);
             case COMMANDS -> Commands.measure(folder).forEach(figures);
             case SCALE -> Scale.measure(folder, figures);
-            case SOAK -> Soak.measure(folder).forEach(figures);
+            case SOAK -> Soak.measure(folder, figures);
             case SERVE -> Serving.measure(folder).forEach(figures);
             case BACKLOG -> BacklogRecovery.measure(folder, store).forEach(figures);
             case VARIANTS -> WholeJob.measureVariants(folder, entities, figures);

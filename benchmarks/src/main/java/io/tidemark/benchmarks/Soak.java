@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.awaitility.Awaitility;
@@ -56,7 +57,7 @@ final class Soak implements AutoCloseable {
         stage.writeSettings(settings);
     }
 
-    static List<Figure> measure(Path folder) throws Exception {
+    static void measure(Path folder, Consumer<Figure> figures) throws Exception {
         SimulatedWiki wiki = new SimulatedWiki();
         try (Sandbox sandbox = new Sandbox(folder);
                 Soak soak = new Soak(sandbox, wiki)) {
@@ -64,15 +65,14 @@ final class Soak implements AutoCloseable {
             soak.suffer(LENGTH.dividedBy(3), false);
             Map<String, Double> halfway = soak.memory();
             soak.suffer(LENGTH.dividedBy(2), false);
-            List<Figure> figures = new ArrayList<>();
             soak.memory()
-                    .forEach((part, megabytes) -> figures.add(Figure.of(
+                    .forEach((part, megabytes) -> figures.accept(Figure.of(
                                     "Soak: peak memory of " + part + ", end against middle",
                                     megabytes / requireNonNull(halfway.get(part)),
                                     "times",
                                     "%.0f MB".formatted(megabytes))
                             .atMost(1.15)));
-            figures.add(Figure.of("Soak: processes that exited by themselves", soak.exits, "", "")
+            figures.accept(Figure.of("Soak: processes that exited by themselves", soak.exits, "", "")
                     .atMost(0.0));
             soak.kill("reconcile --every 5s");
             soak.kill("apply");
@@ -80,20 +80,19 @@ final class Soak implements AutoCloseable {
                 downstream.settle(soak::awaitUpdater);
             }
             Delta delta = soak.stage.compareWith(wiki);
-            figures.add(Figure.of(
+            figures.accept(Figure.of(
                             "Soak: triples in which store and wiki differ",
                             delta.added().size() + delta.removed().size(),
                             "",
                             "of %,d, after %,d events and %d faults"
                                     .formatted(soak.stage.storedTriples().size(), soak.events, soak.faults))
                     .atMost(0.0));
-            figures.add(Figure.of(
+            figures.accept(Figure.of(
                             "Soak: mutations on a wrong base",
                             new Audit(soak.stage).brokenLinks().size(),
                             "",
                             "")
                     .atMost(0.0));
-            return figures;
         }
     }
 
