@@ -84,8 +84,10 @@ sdcv ~/value/
     private final Set<List<Snak>> references = new LinkedHashSet<>();
     private final Entity entity;
     private final String self;
+    private final PropertyInfo properties;
 
-    private EntityTurtle(Entity entity) {
+    private EntityTurtle(Entity entity, PropertyInfo properties) {
+        this.properties = properties;
         this.entity = entity;
         boolean federated = entity.id().kind() == EntityKind.MEDIA;
         this.out = new TurtleLayout(federated ? MEDIA_HEADER : HEADER);
@@ -94,7 +96,11 @@ sdcv ~/value/
     }
 
     public static byte[] of(Entity entity, long revision, Instant modified) {
-        EntityTurtle turtle = new EntityTurtle(entity);
+        return of(entity, revision, modified, PropertyInfo.DEFAULT);
+    }
+
+    static byte[] of(Entity entity, long revision, Instant modified, PropertyInfo properties) {
+        EntityTurtle turtle = new EntityTurtle(entity, properties);
         turtle.dataNode(revision, modified)
                 .and("wikibase:statements", integer(entity.statements().size()));
         turtle.body();
@@ -102,7 +108,7 @@ sdcv ~/value/
     }
 
     static byte[] ofRedirect(EntityId entity, EntityId target, long revision, Instant modified) {
-        EntityTurtle turtle = new EntityTurtle(Entity.empty(entity));
+        EntityTurtle turtle = new EntityTurtle(Entity.empty(entity), PropertyInfo.DEFAULT);
         turtle.out.say(turtle.self, "owl:sameAs", "wd:" + target);
         return turtle.dataNode(revision, modified).bytes();
     }
@@ -261,7 +267,8 @@ sdcv ~/value/
         String object = switch (snak.kind()) {
             case ITEM -> "wd:" + snak.value();
             case STRING, EXTERNAL_ID -> Terms.literal(snak.value());
-            case URL -> "<" + snak.value() + ">";
+            case URL ->
+                properties.deleted().contains(snak.property()) ? Terms.literal(snak.value()) : "<" + snak.value() + ">";
             case TIME -> "\"" + snak.value() + "\"^^xsd:dateTime";
             case QUANTITY -> "\"" + snak.value() + "\"^^xsd:decimal";
             case COORDINATE -> "\"Point(" + snak.value() + ")\"^^geo:wktLiteral";
@@ -269,9 +276,7 @@ sdcv ~/value/
             case NONE -> "wdno" + property;
         };
         out.say(subject, snak.kind() == ValueKind.NONE ? "a" : prefix + property, object);
-        if (snak.kind() == ValueKind.EXTERNAL_ID) {
-            out.and(prefix + "n" + property, "<https://authority.example/id/" + snak.value() + ">");
-        }
+        properties.normalized(snak).ifPresent(iri -> out.and(prefix + "n" + property, "<" + iri + ">"));
     }
 
     private void valueNode(Snak snak) {

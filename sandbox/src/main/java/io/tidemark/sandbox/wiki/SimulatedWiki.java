@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +71,8 @@ public final class SimulatedWiki implements WikiContent {
     private long lastChange;
     private long lastRevision;
     private @Nullable Instant fixedTime;
+    private PropertyInfo properties = PropertyInfo.DEFAULT;
+    private @Nullable PropertyInfo cachedProperties;
 
     public SimulatedWiki() {
         this(SITE);
@@ -94,6 +97,44 @@ public final class SimulatedWiki implements WikiContent {
         fixedTime = time;
     }
 
+    /** Creates or edits a property, so that its external ids get other IRIs in all revisions, old ones too. */
+    public synchronized WikiEvent setUriPattern(EntityId property, String pattern) {
+        Entity.Snak snak = new Entity.Snak(PropertyInfo.CANONICAL_URI, Entity.ValueKind.STRING, pattern);
+        return save(Entity.empty(property)
+                .withStatements(List.of(new Entity.Statement(
+                        new UUID(0, property.number()), snak, Entity.Rank.NORMAL, List.of(), List.of()))));
+    }
+
+    /** While this is on, it serves entities by what it knew of the properties when it was turned on. */
+    public synchronized void cacheProperties(boolean on) {
+        cachedProperties = on ? properties : null;
+    }
+
+    /** A copy of its database. */
+    public synchronized SimulatedWiki backup() {
+        SimulatedWiki copy = new SimulatedWiki(site);
+        copy.restore(this);
+        return copy;
+    }
+
+    /** Goes back to a backup, without any event, and so hands out the same ids again. An empty wiki makes it blank. */
+    public synchronized void restore(SimulatedWiki backup) {
+        pages.clear();
+        backup.pages.forEach((entity, page) -> {
+            History copy = new History(page.pageId);
+            copy.visible.putAll(page.visible);
+            copy.archived.putAll(page.archived);
+            pages.put(entity, copy);
+        });
+        hidden.clear();
+        hidden.addAll(backup.hidden);
+        changes.clear();
+        changes.addAll(backup.changes);
+        lastChange = backup.lastChange;
+        lastRevision = backup.lastRevision;
+        properties = backup.properties;
+    }
+
     /** Creates or edits. */
     public synchronized WikiEvent save(Entity content) {
         return add(content, null);
@@ -105,10 +146,10 @@ public final class SimulatedWiki implements WikiContent {
 
     public synchronized WikiEvent delete(EntityId entity, boolean suppress) {
         History page = history(entity);
-        WikiEvent event = event(suppress ? WikiEvent.Kind.SUPPRESS : WikiEvent.Kind.DELETE, page, page.latest());
+        Version last = page.latest();
         page.archived.putAll(page.visible);
         page.visible.clear();
-        return event;
+        return event(suppress ? WikiEvent.Kind.SUPPRESS : WikiEvent.Kind.DELETE, page, last);
     }
 
     /** Restores the oldest deleted revisions, at most so many. With fewer than all, the latest revision goes down. */
@@ -146,7 +187,7 @@ public final class SimulatedWiki implements WikiContent {
     public synchronized Optional<Revision> currentRevision(EntityId entity) {
         return existing(entity)
                 .map(History::latest)
-                .map(version -> new Revision(entity, version.id(), render(version), "the simulated wiki"));
+                .map(version -> new Revision(entity, version.id(), render(version, properties), "the simulated wiki"));
     }
 
     public synchronized List<Revision> currentRevisions() {
@@ -186,7 +227,11 @@ public final class SimulatedWiki implements WikiContent {
 
     @Override
     public Optional<byte[]> turtle(EntityId entity, long revision) {
-        return served(entity, revision).map(SimulatedWiki::render);
+        return served(entity, revision).map(version -> render(version, servedProperties()));
+    }
+
+    private synchronized PropertyInfo servedProperties() {
+        return Objects.requireNonNullElse(cachedProperties, properties);
     }
 
     private synchronized Optional<Version> served(EntityId entity, long revision) {
@@ -197,9 +242,9 @@ public final class SimulatedWiki implements WikiContent {
                         || existing(version.redirectTarget()).isPresent());
     }
 
-    private static byte[] render(Version version) {
+    private static byte[] render(Version version, PropertyInfo properties) {
         return version.redirectTarget() == null
-                ? EntityTurtle.of(version.content(), version.id(), version.time())
+                ? EntityTurtle.of(version.content(), version.id(), version.time(), properties)
                 : EntityTurtle.ofRedirect(
                         version.content().id(), version.redirectTarget(), version.id(), version.time());
     }
@@ -222,6 +267,9 @@ public final class SimulatedWiki implements WikiContent {
             changes.removeIf(row -> row.path("pageid").asLong() == page.pageId && !row.has("logtype"));
         }
         event.toRecentChange(site, ++lastChange).ifPresent(changes::add);
+        if (event.entity().kind() == EntityKind.PROPERTY) {
+            properties = properties.with(Math.toIntExact(event.entity().number()), content(event.entity()));
+        }
         return event;
     }
 
