@@ -15,6 +15,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -83,17 +85,19 @@ public final class WikiClient implements AutoCloseable {
 
     /** Lists a namespace's entities from a title on, redirects included. Of files it lists all, with an entity or not. */
     public CompletableFuture<Listing> list(Site.Namespace namespace, String from, int count) {
-        String parameters = "generator=allpages&prop=info&gapnamespace=" + namespace.id() + "&gaplimit=" + count
+        String parameters = "generator=allpages&" + LATEST + "&gapnamespace=" + namespace.id() + "&gaplimit=" + count
                 + (from.isEmpty() ? "" : "&gapcontinue=" + ActionApi.list(Stream.of(from)));
         return api.query(parameters, (answer, clock) -> {
             if (!answer.has("batchcomplete")) {
                 throw new BadInputException("it is no complete batch");
             }
-            Map<EntityId, Long> revisions = new TreeMap<>();
-            answer.children("query", "pages")
-                    .forEach(page -> entity(namespace, page, "pageid")
-                            .ifPresent(entity -> revisions.put(entity, page.countOrZero("lastrevid"))));
-            return new Listing(revisions, answer.optionalText("continue", "gapcontinue"));
+            // A page that is deleted or edited while the wiki answers can come without its revision, and is left out.
+            List<Json> listed = answer.children("query", "pages").stream()
+                    .filter(page -> page.has("revisions"))
+                    .toList();
+            return new Listing(
+                    existing(listed, page -> entity(namespace, page, "pageid")),
+                    answer.optionalText("continue", "gapcontinue"));
         });
     }
 
@@ -169,28 +173,31 @@ public final class WikiClient implements AutoCloseable {
     }
 
     private CompletableFuture<Lookup> lookUp(Collection<EntityId> entities, String common) {
-        List<EntityId> media = entities.stream()
+        Set<EntityId> asked = entities.stream()
+                .filter(entity -> site.namespace(entity.kind()).isPresent())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        List<EntityId> media = asked.stream()
                 .filter(entity -> entity.kind() == EntityKind.MEDIA)
                 .toList();
         Map<String, EntityId> byTitle = new LinkedHashMap<>();
-        for (EntityId entity : entities) {
+        for (EntityId entity : asked) {
             if (entity.kind() != EntityKind.MEDIA) {
-                site.title(entity).ifPresent(title -> byTitle.put(title, entity));
+                byTitle.put(site.title(entity).orElseThrow(), entity);
             }
         }
         // With no titles this still reads the clock.
         CompletableFuture<Lookup> titled = api.query(
                 common + "&titles=" + ActionApi.list(byTitle.keySet().stream()),
-                (answer, clock) -> pages(answer, clock, byTitle.size(), page -> titledEntity(page, byTitle)));
+                (answer, clock) ->
+                        new Lookup(clock, asked, pages(answer, byTitle.size(), page -> titledEntity(page, byTitle))));
         if (media.isEmpty()) {
             return titled;
         }
         String ids = ActionApi.list(media.stream().map(entity -> Long.toString(entity.number())));
         return titled.thenCompose(first -> api.query(common + "%7Croles&pageids=" + ids, (answer, clock) -> {
             Map<EntityId, Page> pages = new HashMap<>(first.pages());
-            pages.putAll(
-                    pages(answer, clock, media.size(), WikiClient::mediaEntity).pages());
-            return new Lookup(first.clock(), pages);
+            pages.putAll(pages(answer, media.size(), WikiClient::mediaEntity));
+            return new Lookup(first.clock(), asked, pages);
         }));
     }
 
@@ -217,12 +224,16 @@ public final class WikiClient implements AutoCloseable {
     }
 
     /** A page counts as gone only if the answer says so: one that the answer leaves out is an error. */
-    private static Lookup pages(Json answer, Instant clock, int asked, Function<Json, Optional<EntityId>> entityOf) {
+    private static Map<EntityId, Page> pages(Json answer, int asked, Function<Json, Optional<EntityId>> entityOf) {
         List<Json> listed = answer.children("query", "pages");
         if (listed.size() != asked) {
             throw new BadInputException("it lists " + listed.size() + " pages where " + asked + " were asked for");
         }
-        Map<EntityId, Page> pages = new HashMap<>();
+        return existing(listed, entityOf);
+    }
+
+    private static Map<EntityId, Page> existing(List<Json> listed, Function<Json, Optional<EntityId>> entityOf) {
+        Map<EntityId, Page> pages = new TreeMap<>();
         for (Json page : listed) {
             if (!page.isTrue("missing")) {
                 Json latest = page.children("revisions").stream()
@@ -234,7 +245,7 @@ public final class WikiClient implements AutoCloseable {
                                 new Page(latest.count("revid"), latest.instant("timestamp"), page.isTrue("redirect"))));
             }
         }
-        return new Lookup(clock, pages);
+        return pages;
     }
 
     private static Optional<EntityId> titledEntity(Json page, Map<String, EntityId> asked) {
