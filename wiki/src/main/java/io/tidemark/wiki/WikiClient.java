@@ -57,8 +57,17 @@ public final class WikiClient implements AutoCloseable {
 
     /** Caches in front of a wiki serve this address only with its parameters in this order. */
     public URI turtleUrl(EntityId entity, long revision) {
+        return URI.create(latestTurtleUrl(entity) + "&revision=" + revision);
+    }
+
+    /** No cache keeps what this address answers, so it shows whether the wiki itself works. */
+    URI latestTurtleUrl(EntityId entity) {
         String path = site.articlePath().replace("$1", "Special:EntityData/" + entity + ".ttl");
-        return URI.create(server + path + (path.contains("?") ? '&' : '?') + "flavor=dump&revision=" + revision);
+        return URI.create(server + path + (path.contains("?") ? '&' : '?') + "flavor=dump");
+    }
+
+    CompletableFuture<byte[]> latestTurtle(EntityId entity) {
+        return api.get(latestTurtleUrl(entity)).thenApply(Transport.Answer::body);
     }
 
     public CompletableFuture<byte[]> turtle(EntityId entity, long revision) {
@@ -75,7 +84,11 @@ public final class WikiClient implements AutoCloseable {
      * updater must never wait for that to fall.
      */
     public CompletableFuture<Optional<Page>> peek(EntityId entity) {
-        return lookUp(List.of(entity), LATEST).thenApply(lookup -> lookup.page(entity));
+        return peek(List.of(entity)).thenApply(lookup -> lookup.page(entity));
+    }
+
+    CompletableFuture<Lookup> peek(Collection<EntityId> entities) {
+        return lookUp(entities, LATEST);
     }
 
     /** Asks the API for nothing, to see whether it works at all. */

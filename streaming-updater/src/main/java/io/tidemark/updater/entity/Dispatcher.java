@@ -5,6 +5,7 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.model.report.FetchError;
 import io.tidemark.model.sequencing.Agenda;
 import io.tidemark.model.sequencing.Attempt;
+import io.tidemark.wiki.Outage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -42,7 +43,8 @@ final class Dispatcher {
     private final Limits limits;
     private int fetching;
     private int pausesInARow;
-    private volatile Instant pausedUntil = Instant.EPOCH;
+    private Instant pausedUntil = Instant.EPOCH;
+    private volatile Optional<String> outage = Optional.empty();
 
     Dispatcher(
             Agenda agenda, Fetcher fetcher, MutationBuilder builder, Emitter emitter, Mailbox mailbox, Limits limits) {
@@ -55,6 +57,9 @@ final class Dispatcher {
     }
 
     void dispatch() {
+        if (agenda.size() == 0) {
+            outage = Optional.empty();
+        }
         while (fetching < limits.connections() && emitter.uncommittedBytes() < limits.outboxBytes() && !isPaused()) {
             Optional<Attempt> attempt = agenda.next();
             if (attempt.isEmpty()) {
@@ -64,7 +69,12 @@ final class Dispatcher {
         }
     }
 
-    boolean isPaused() {
+    /** A sentence that says which outage of the wiki the work is waiting for. Any thread may ask. */
+    Optional<String> outage() {
+        return outage;
+    }
+
+    private boolean isPaused() {
         return Instant.now().isBefore(pausedUntil);
     }
 
@@ -80,7 +90,7 @@ final class Dispatcher {
 
     private void returned(Attempt attempt, Fetch fetch) {
         if (fetch instanceof Fetch.WikiDown down) {
-            pause(down);
+            pause(down.outage());
             agenda.retry(attempt, attempt.failures());
         } else if (fetch instanceof Fetch.Done done && !agenda.isVoid(attempt)) {
             publish(attempt, done);
@@ -100,14 +110,25 @@ final class Dispatcher {
             await(attempt, fetcher.blame(attempt.entity(), new Fetch.Failed(error, TidemarkException.reason(e))));
             return;
         }
-        pausesInARow = 0;
+        wikiWorks();
         fetcher.remember(done.target());
         agenda.published(attempt);
     }
 
+    private void wikiWorks() {
+        if (outage.isPresent() && !isPaused()) {
+            LOG.info("The wiki works again");
+            outage = Optional.empty();
+        }
+        pausesInARow = 0;
+    }
+
     private void fail(Attempt attempt, Fetch.Failed failure) {
+        wikiWorks();
+        // Even an old revision's 404 is tried again once, since it may be the last of an outage.
         boolean mayHeal = failure.error() == FetchError.ENTITY_NOT_FOUND
-                ? Instant.now().isBefore(attempt.work().time().plus(limits.missingRevisionWait()))
+                ? attempt.failures() == 0
+                        || Instant.now().isBefore(attempt.work().time().plus(limits.missingRevisionWait()))
                 : attempt.failures() < RETRIES;
         if (mayHeal) {
             mailbox.schedule(backOff(attempt.failures(), LONGEST_ENTITY_WAIT), () -> {
@@ -124,11 +145,12 @@ final class Dispatcher {
     }
 
     /** Requests that were already out when the pause began lengthen it only if the wiki says so. */
-    private void pause(Fetch.WikiDown down) {
+    private void pause(Outage down) {
+        outage = Optional.of(down.description());
         Duration wait = down.retryAfter();
         if (!isPaused()) {
             wait = ComparableUtils.max(wait, backOff(pausesInARow++, LONGEST_WIKI_WAIT));
-            LOG.warn("Waiting {} ms for the wiki: {}", wait.toMillis(), down.reason());
+            LOG.warn("Waiting {} ms for the wiki. {}", wait.toMillis(), down.description());
         }
         Instant until = Instant.now().plus(wait);
         if (until.isAfter(pausedUntil)) {

@@ -99,7 +99,7 @@ public final class EntityOperator extends AbstractStreamOperator<Outgoing>
         duplicates = metrics.counter("duplicates");
         metrics.gauge("pendingEntities", () -> pendingEntities);
         metrics.gauge("oldestPendingSeconds", this::oldestPendingSeconds);
-        metrics.gauge("wikiPaused", () -> dispatcher.isPaused() ? 1 : 0);
+        metrics.gauge("wikiPaused", () -> dispatcher.outage().isPresent() ? 1 : 0);
 
         restorePending();
         dispatcher.dispatch();

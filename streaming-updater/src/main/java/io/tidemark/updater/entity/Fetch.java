@@ -2,7 +2,7 @@ package io.tidemark.updater.entity;
 
 import io.tidemark.model.report.FetchError;
 import io.tidemark.rdf.Revision;
-import java.time.Duration;
+import io.tidemark.wiki.Outage;
 import org.jspecify.annotations.Nullable;
 
 /** How the fetching for one attempt ended. */
@@ -11,7 +11,7 @@ sealed interface Fetch {
     record Done(@Nullable Revision base, Revision target) implements Fetch {}
 
     /** The whole wiki is down or asks for a pause, which is no entity's failure. */
-    record WikiDown(String reason, Duration retryAfter) implements Fetch {}
+    record WikiDown(Outage outage) implements Fetch {}
 
     /** The wiki works, but does not give this revision. */
     record Failed(FetchError error, String reason) implements Fetch {}

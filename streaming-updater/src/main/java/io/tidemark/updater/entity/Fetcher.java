@@ -11,6 +11,8 @@ import io.tidemark.model.mutation.Operation;
 import io.tidemark.model.report.FetchError;
 import io.tidemark.model.sequencing.Attempt;
 import io.tidemark.rdf.Revision;
+import io.tidemark.wiki.Outage;
+import io.tidemark.wiki.OutageCheck;
 import io.tidemark.wiki.WikiClient;
 import io.tidemark.wiki.WikiException;
 import java.util.concurrent.CompletableFuture;
@@ -19,11 +21,12 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.ThreadSafeSimpleCounter;
 
 /**
- * Gets the revisions that an attempt needs, over one connection at a time. When a request fails it asks the API: if
- * that does not answer either the wiki is down, and otherwise the fault is this entity's.
+ * Gets the revisions that an attempt needs, over one connection at a time. When a request fails, an {@link OutageCheck}
+ * tells whether the fault is the wiki's or this entity's.
  */
 final class Fetcher implements AutoCloseable {
     private final WikiClient wiki;
+    private final OutageCheck outages;
     private final Cache<EntityId, Revision> published;
     private final Counter requests;
     private final Counter cacheHits;
@@ -37,6 +40,7 @@ final class Fetcher implements AutoCloseable {
                 .build();
         this.requests = metrics.counter("wikiRequests", new ThreadSafeSimpleCounter());
         this.cacheHits = metrics.counter("cacheHits");
+        this.outages = new OutageCheck(wiki, requests::inc);
     }
 
     CompletableFuture<Fetch> fetch(Attempt attempt) {
@@ -65,12 +69,14 @@ final class Fetcher implements AutoCloseable {
 
     /** Tells whether a document that turned out unusable is this entity's fault or the whole wiki's. */
     CompletableFuture<Fetch> blame(EntityId entity, Fetch.Failed failure) {
-        return askApi(wiki.peek(entity).thenApply(page -> failure));
+        return outages.explain(entity)
+                .thenApply(outage -> outage.<Fetch>map(Fetch.WikiDown::new).orElse(failure));
     }
 
     /** Keeps what was published, as the base of the next diff. */
     void remember(Revision revision) {
         published.put(revision.entity(), revision);
+        outages.served(revision.entity());
     }
 
     void forget(EntityId entity) {
@@ -98,8 +104,10 @@ final class Fetcher implements AutoCloseable {
             case UNAVAILABLE, UNUSABLE -> blame(entity, new Fetch.Failed(FetchError.UNEXPECTED_RESPONSE, reason));
             case NOT_FOUND ->
                 askApi(wiki.redirect(entity, number)
-                        .thenApply(found -> found.map(redirect -> served(entity, number, redirect.document()))
-                                .orElse(new Fetch.Failed(FetchError.ENTITY_NOT_FOUND, reason))));
+                        .thenCompose(found -> found.map(
+                                        redirect -> completedFuture(served(entity, number, redirect.document())))
+                                .orElseGet(
+                                        () -> blame(entity, new Fetch.Failed(FetchError.ENTITY_NOT_FOUND, reason)))));
         };
     }
 
@@ -125,7 +133,7 @@ final class Fetcher implements AutoCloseable {
     }
 
     private static Fetch down(WikiException failure) {
-        return new Fetch.WikiDown(TidemarkException.reason(failure), failure.retryAfter());
+        return new Fetch.WikiDown(Outage.of(failure));
     }
 
     @Override
