@@ -44,10 +44,7 @@ public final class LogReader implements AutoCloseable {
     }
 
     public List<TopicPartition> partitions(Collection<String> topics) {
-        return kafka.await(admin.describeTopics(topics).allTopicNames(), "describe " + topics).values().stream()
-                .flatMap(topic -> topic.partitions().stream()
-                        .map(partition -> new TopicPartition(topic.name(), partition.partition())))
-                .toList();
+        return List.copyOf(topicIds(topics).keySet());
     }
 
     public boolean exists(String topic) {
@@ -64,6 +61,17 @@ public final class LogReader implements AutoCloseable {
                         .get(topic))
                 .topicId()
                 .toString();
+    }
+
+    /** Each partition of these topics, with its {@link #topicId}. */
+    public Map<TopicPartition, String> topicIds(Collection<String> topics) {
+        Map<TopicPartition, String> ids = new HashMap<>();
+        kafka.await(admin.describeTopics(topics).allTopicNames(), "describe " + topics)
+                .forEach((name, topic) -> topic.partitions()
+                        .forEach(partition -> ids.put(
+                                new TopicPartition(name, partition.partition()),
+                                topic.topicId().toString())));
+        return ids;
     }
 
     /** Past every record written so far. Unlike a consumer's idea of the end, this waits for no open transaction. */

@@ -35,14 +35,15 @@ public record Job(
     /**
      * Why the job is there.
      *
-     * @param oldest when the oldest report that no repair has covered was emitted
+     * @param oldest the next repair must cover the report that was emitted then
+     * @param uncovered all reports from before this time have been covered
      * @param recent the newest few, newest first
      */
-    public record Reports(long count, Instant oldest, List<Report> recent) {
+    public record Reports(long count, Instant oldest, Instant uncovered, List<Report> recent) {
         private static final int KEPT = 3;
 
         static Reports of(Report report) {
-            return new Reports(1, report.emitted(), List.of(report));
+            return new Reports(1, report.emitted(), report.emitted(), List.of(report));
         }
 
         public Instant newest() {
@@ -56,12 +57,13 @@ public record Job(
             return new Reports(
                     count + 1,
                     ComparableUtils.min(report.emitted(), oldest),
+                    ComparableUtils.min(report.emitted(), uncovered),
                     List.copyOf(sorted.subList(0, Math.min(KEPT, sorted.size()))));
         }
 
         /** The same reports once a repair has covered the older ones. */
-        Reports partlyCovered() {
-            return new Reports(count, newest(), recent);
+        Reports partlyCovered(Instant before) {
+            return new Reports(count, newest(), ComparableUtils.max(uncovered, before), recent);
         }
     }
 

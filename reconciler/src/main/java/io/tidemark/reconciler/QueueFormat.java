@@ -7,6 +7,7 @@ import io.tidemark.model.Channel;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Json;
 import io.tidemark.model.Message;
+import io.tidemark.model.report.RepairSummary;
 import io.tidemark.model.report.Report;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.UUID;
 
 /** The records of the repair queue's topic, keyed {@code NAME/ENTITY}, {@code NAME/cursor} and {@code NAME/request/ID}. */
 record QueueFormat(String name) {
-    static final String REQUEST = "request/";
+    static final String REQUEST = RepairSummary.REQUEST;
     private static final String REQUEST_SCHEMA = "/tidemark/repair_request/1.0.0";
     static final String CURSOR = "cursor";
     private static final String JOB_SCHEMA = "/tidemark/repair_job/1.0.0";
@@ -41,6 +42,9 @@ record QueueFormat(String name) {
                 .put("last_error", job.lastError())
                 .put("reports", job.reports().count())
                 .put("oldest_report", Json.time(job.reports().oldest()));
+        if (!job.reports().uncovered().equals(job.reports().oldest())) {
+            record.put("uncovered", Json.time(job.reports().uncovered()));
+        }
         ArrayNode recent = record.putArray("recent_reports");
         job.reports()
                 .recent()
@@ -86,7 +90,11 @@ record QueueFormat(String name) {
                 .toList();
         return new Job(
                 entity,
-                new Job.Reports(record.count("reports"), record.instant("oldest_report"), recent),
+                new Job.Reports(
+                        record.count("reports"),
+                        record.instant("oldest_report"),
+                        record.optionalInstant("uncovered").orElse(record.instant("oldest_report")),
+                        recent),
                 record.choice(Job.State.class, "state"),
                 record.instant("since"),
                 record.text("claim"),

@@ -8,7 +8,10 @@ import io.tidemark.model.Deployment;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Message;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.model.report.RepairSummary;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +33,8 @@ final class RepairQueue {
     private final Set<EntityId> changed = new LinkedHashSet<>();
     private Cursor cursor = Cursor.START;
     private boolean cursorChanged;
+    private RepairSummary summary = RepairSummary.NONE;
+    private @Nullable Instant gap;
     private long readThrough = -1;
 
     RepairQueue(Deployment deployment) {
@@ -42,6 +48,10 @@ final class RepairQueue {
         long end = reader.end(log);
         reader.read(log, first ? reader.beginning(log) : readThrough, end, record -> {
             try {
+                if (first && Records.key(record).equals(RepairSummary.key(format.name())) && record.value() != null) {
+                    summary = RepairSummary.read(record.value());
+                    gap = summary.gap();
+                }
                 format.subject(Records.key(record))
                         .filter(subject -> first || subject.startsWith(QueueFormat.REQUEST))
                         .ifPresent(subject -> replay(subject, record.value()));
@@ -119,9 +129,32 @@ final class RepairQueue {
         if (cursorChanged) {
             messages.add(format.write(cursor));
         }
+        RepairSummary next = summarize();
+        if (!next.equals(summary) || !done.isEmpty()) {
+            summary = next.withRequestsRead(readThrough);
+            messages.add(summary.toMessage(format.name()));
+        }
         changed.clear();
         done.clear();
         cursorChanged = false;
         return messages;
+    }
+
+    /** Notes that reports were lost, so that no copy passes as complete before a sweep. */
+    void missedReports(Instant now) {
+        gap = now;
+    }
+
+    private RepairSummary summarize() {
+        return new RepairSummary(
+                countByState().entrySet().stream()
+                        .collect(Collectors.toMap(state -> state.getKey().toString(), Map.Entry::getValue)),
+                jobs.values().stream()
+                        .map(job -> job.reports().uncovered())
+                        .min(Comparator.naturalOrder())
+                        .orElse(null),
+                cursor.offsets(),
+                summary.requestsRead(),
+                gap);
     }
 }

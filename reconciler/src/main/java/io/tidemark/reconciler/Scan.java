@@ -9,6 +9,7 @@ import io.tidemark.model.Json;
 import io.tidemark.model.Message;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.report.Answer;
+import io.tidemark.model.report.RepairSummary;
 import io.tidemark.model.report.Report;
 import io.tidemark.model.report.SideOutputs;
 import io.tidemark.model.sequencing.Receipt;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.compare.ComparableUtils;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -145,7 +147,7 @@ final class Scan {
 
     private void read(Map<TopicPartition, Long> ends, Consumer<Json> handler) {
         ends.forEach((partition, end) -> {
-            String key = reader.topicId(partition.topic()) + ":" + partition.partition();
+            String key = RepairSummary.partitionKey(reader.topicId(partition.topic()), partition.partition());
             offsets.put(key, reader.readWhile(partition, start(partition, offsets.get(key)), end, record -> {
                 if (!isComplete()) {
                     return false;
@@ -162,6 +164,10 @@ final class Scan {
             throw new TidemarkException("Offsets " + saved + " to " + (beginning - 1) + " of " + partition
                     + " have expired unread, so the repairs that they asked for are unknown. To go on with what is left:"
                     + " tidemark reconcile --skip-expired");
+        }
+        if (Objects.requireNonNullElse(saved, 0L) < beginning
+                && !partition.topic().equals(deployment.topic(Channel.RECEIPT))) {
+            queue.missedReports(now);
         }
         return saved == null ? beginning : Math.max(saved, beginning);
     }

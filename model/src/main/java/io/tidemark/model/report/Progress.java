@@ -29,8 +29,20 @@ public record Progress(
         Instant sealed,
         Instant watermark,
         Instant completeThrough,
-        long pending) {
-    private static final String SCHEMA = "/tidemark/progress/1.0.0";
+        long pending,
+        Conditions conditions) {
+    private static final String SCHEMA = "/tidemark/progress/1.1.0";
+
+    public Progress(
+            long number,
+            String id,
+            long checkpoint,
+            Instant sealed,
+            Instant watermark,
+            Instant completeThrough,
+            long pending) {
+        this(number, id, checkpoint, sealed, watermark, completeThrough, pending, Conditions.NONE);
+    }
 
     /** It also tells how many of each kind the transaction's other records are. */
     public Message toMessage(Deployment deployment, List<Message> records) {
@@ -42,6 +54,7 @@ public record Progress(
                 .put("watermark", Json.time(watermark))
                 .put("complete_through", Json.time(completeThrough))
                 .put("pending", pending);
+        conditions.write(event);
         ObjectNode counts = event.putObject("records");
         records.stream()
                 .collect(Collectors.groupingBy(record -> record.channel().suffix(), Collectors.counting()))
@@ -58,7 +71,8 @@ public record Progress(
                 event.instant("meta", "dt"),
                 event.instant("watermark"),
                 event.instant("complete_through"),
-                event.count("pending"));
+                event.count("pending"),
+                Conditions.read(event));
     }
 
     /** How many records of each channel a marker's transaction had. */

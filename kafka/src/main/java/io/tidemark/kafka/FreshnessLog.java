@@ -1,0 +1,104 @@
+package io.tidemark.kafka;
+
+import io.tidemark.model.Channel;
+import io.tidemark.model.Deployment;
+import io.tidemark.model.report.Progress;
+import io.tidemark.model.report.RepairSummary;
+import io.tidemark.model.report.SweepRecord;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.compare.ComparableUtils;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Works out a deployment's {@link Freshness} from Kafka. Like its reader it is for one thread, and a look can wait for
+ * as long as a crashed writer's transaction stays open.
+ *
+ * <p>Invariant: the marker is read first, then the queue's summary, then the reports beyond that summary. So every
+ * report that the marker covers is seen as unread, or as a job, or its repair is in the stream. A caller reads the
+ * stream's end after the look, and may tell {@link Freshness#completeThrough} once it has passed that end.
+ */
+public final class FreshnessLog {
+    private final LogReader reader;
+    private final Installation installation;
+    private final Duration slack;
+    private final TopicPartition queue;
+    private final ProgressLog progress;
+    private final LatestRecord<RepairSummary> summaries;
+    private final LatestRecord<SweepRecord> sweeps;
+    private final UnreadReports unreadReports;
+
+    public FreshnessLog(LogReader reader, Installation installation) {
+        Deployment deployment = installation.deployment();
+        this.reader = reader;
+        this.installation = installation;
+        this.slack = installation.settings().slack();
+        this.queue = Records.log(Channel.REPAIR_QUEUE, deployment);
+        this.progress = new ProgressLog(reader, deployment);
+        this.summaries = new LatestRecord<>(reader, queue, RepairSummary.key(deployment.name()), RepairSummary::read);
+        this.sweeps = new LatestRecord<>(reader, queue, SweepRecord.key(deployment.name()), SweepRecord::read);
+        this.unreadReports = new UnreadReports(reader, deployment);
+    }
+
+    public Freshness look() {
+        Instant looked = Instant.now();
+        Optional<Progress> marker = progress.latestIfAny();
+        RepairSummary repairs = latest(summaries).orElse(RepairSummary.NONE);
+        Optional<Instant> lastGap = gap(marker, repairs);
+        Optional<SweepRecord> sweep = lastGap.flatMap(unused -> latest(sweeps));
+        Optional<Instant> unread = unreadReports.oldest(repairs);
+        Optional<Instant> doubt = Freshness.oldestDoubt(unread, repairs);
+        Optional<Instant> gap = lastGap.filter(time -> !closes(sweep, time));
+        boolean catchingUp = lastGap.isPresent()
+                && sweep.filter(last -> doubt.filter(time -> !time.isAfter(last.ended()))
+                                .isEmpty())
+                        .isEmpty();
+        Optional<Instant> through = gap.isPresent() || catchingUp ? Optional.empty() : marker.flatMap(this::vouchedBy);
+        if (doubt.isPresent()) {
+            through = through.flatMap(
+                    newest -> completeBefore(doubt.get()).map(earlier -> ComparableUtils.min(earlier, newest)));
+        }
+        return new Freshness(looked, marker, through, unread, repairs, gap, slack);
+    }
+
+    /**
+     * What the updater had vouched for before it made some record, at this time. A reader that has got as far as that
+     * mutation is complete through the earlier of this and {@link Freshness#completeThrough}.
+     */
+    public Optional<Instant> completeBefore(Instant made) {
+        return progress.before(made.minus(slack)).flatMap(this::vouchedBy);
+    }
+
+    /** Closes the gaps before a sweep's beginning. Call it once that sweep has queued all its repairs. */
+    public void swept(Instant begun) {
+        if (look().gap().filter(gap -> !gap.isAfter(begun)).isPresent()) {
+            installation.prepareTopics(List.of(Channel.REPAIR_QUEUE), List.of());
+            try (Sender sender = new Sender(installation.kafka(), installation.deployment())) {
+                sender.send(List.of(new SweepRecord(begun, Instant.now())
+                        .toMessage(installation.deployment().name())));
+            }
+        }
+    }
+
+    /** A marker speaks of when events were written, which is up to the slack after their edits. */
+    private Optional<Instant> vouchedBy(Progress marker) {
+        return Optional.of(marker.completeThrough().minus(slack)).filter(time -> time.isAfter(Instant.EPOCH));
+    }
+
+    private <T> Optional<T> latest(LatestRecord<T> record) {
+        return reader.exists(queue.topic()) ? record.get() : Optional.empty();
+    }
+
+    private static boolean closes(Optional<SweepRecord> sweep, Instant gap) {
+        return sweep.filter(last -> !last.begun().isBefore(gap)).isPresent();
+    }
+
+    private static Optional<Instant> gap(Optional<Progress> marker, RepairSummary repairs) {
+        return Stream.concat(marker.map(last -> last.conditions().gap()).stream(), Stream.ofNullable(repairs.gap()))
+                .max(Comparator.naturalOrder());
+    }
+}
