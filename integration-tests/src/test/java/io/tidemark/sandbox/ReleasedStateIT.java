@@ -2,178 +2,137 @@ package io.tidemark.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
+import io.tidemark.config.Settings;
 import io.tidemark.kafka.Installation;
-import io.tidemark.kafka.Records;
-import io.tidemark.model.Channel;
-import io.tidemark.model.EntityId;
-import io.tidemark.model.EntityKind;
-import io.tidemark.model.Json;
-import io.tidemark.model.Message;
-import io.tidemark.model.event.Origin;
-import io.tidemark.model.report.SideOutputs;
+import io.tidemark.rdf.Delta;
+import io.tidemark.rdf.Turtle;
 import io.tidemark.reconciler.Reconciler;
 import io.tidemark.reconciler.Repairs;
-import io.tidemark.reconciler.Request;
-import io.tidemark.sandbox.service.FlinkCluster;
-import io.tidemark.sandbox.wiki.Entity;
-import io.tidemark.sandbox.wiki.WikiEvent;
-import io.tidemark.sandbox.wiki.WikiServer;
+import io.tidemark.reconciler.RunSummary;
+import io.tidemark.sandbox.wiki.SimulatedWiki;
+import io.tidemark.store.apply.Applier;
+import io.tidemark.store.verify.Difference;
+import io.tidemark.store.verify.Verifier;
 import io.tidemark.updater.embedded.EmbeddedUpdater;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.commons.io.file.PathUtils;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * What released versions have stored must open in this one. Each folder under {@code released} was made by {@link
- * #freeze} and is never changed.
- */
-class ReleasedStateIT extends OnStage {
-    private static final Path RELEASED = Path.of("integration-tests/src/test/released");
-    private static final int ENTITIES = 20;
-    private static final int PENDING = 5;
-
+/** A deployment of the release, with its Kafka, its store and its savepoint, goes on under this version. The tests that change it come last. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class ReleasedStateIT {
     @TempDir
-    Path folder;
+    static Path folder;
 
-    @ParameterizedTest
-    @ValueSource(strings = "format-1")
-    void aSavepointAndARepairQueueOpenWhole(String release) throws Exception {
-        Path frozen = RELEASED.resolve(release);
-        List<WikiEvent> history = history();
-        try (Stage old = frozenStage()) {
-            old.send(history);
-            for (Channel channel : List.of(Channel.PROGRESS, Channel.REPAIR_QUEUE)) {
-                old.sendMessages(RecordedWiki.lines(frozen.resolve(channel.suffix() + ".jsonl")).stream()
-                        .map(line -> new Message(
-                                channel,
-                                line.text("key"),
-                                line.optionalText("value")
-                                        .map(text -> text.getBytes(UTF_8))
-                                        .orElse(null),
-                                Map.of()))
-                        .toList());
-            }
-            assertThat(new Repairs(old.settings()).jobs())
-                    .extracting(job -> job.entity() + " " + job.state() + " " + job.attempts() + " "
-                            + job.reports().count())
-                    .containsExactly("Q1 claimed 0 2", "Q2 delayed 1 1", "Q3 abandoned 5 1", "Q4 unclaimed 0 1");
-            try (Reconciler reconciler =
-                    new Reconciler(old.installation(), new Reconciler.Options(true, false, null))) {
-                assertThat(reconciler.run().leftInAll()).isEqualTo(4);
-            }
+    private static final SimulatedWiki WIKI = new SimulatedWiki();
+    private static Sandbox sandbox;
+    private static Stage stage;
 
-            PathUtils.copyDirectory(
-                    frozen.resolve("savepoint"),
-                    Files.createDirectories(folder.resolve("savepoints/savepoint-frozen")));
-            old.send(wiki.save(labelled(ENTITIES, "third")));
-            try (EmbeddedUpdater updater =
-                    EmbeddedUpdater.start(old.settings("checkpoints.dir=" + folder, "updater.parallelism=3"))) {
-                updater.drain();
-            }
-            assertThat(new Audit(old).mutations())
-                    .extracting(mutation -> mutation.operation().wireName() + " " + mutation.entity())
-                    .containsExactlyInAnyOrder("diff Q1", "diff Q2", "diff Q3", "diff Q4", "diff Q5", "diff Q20");
-        }
+    @BeforeAll
+    static void thaw() throws Exception {
+        Released.create(WIKI);
+        Released.edit(WIKI, 1, 6);
+        Released.unpack("kafka.tar.gz", folder.resolve("kafka"));
+        Released.copy("savepoint", folder.resolve("checkpoints/savepoints/savepoint-frozen"));
+        sandbox = Released.sandbox(folder);
+        stage = Released.stage(sandbox, WIKI);
+        stage.store()
+                .update(stage.store()
+                        .sparql()
+                        .insert(Turtle.parse(Files.readString(Released.FILES.resolve("store.nt")))
+                                .triples()));
     }
 
-    /** Writes a new fixture with the job jar in {@code -Dtidemark.freeze-jar}. */
+    @AfterAll
+    static void stop() throws Exception {
+        stage.close();
+        sandbox.close();
+    }
+
     @Test
-    @EnabledIfSystemProperty(named = "tidemark.freeze", matches = ".+")
-    void freeze() throws Exception {
-        Path jar = Path.of(
-                System.getProperty("tidemark.freeze-jar", FlinkCluster.jobJar().toString()));
-        Path frozen =
-                Files.createDirectory(Files.createDirectories(RELEASED).resolve(System.getProperty("tidemark.freeze")));
-        List<WikiEvent> history = history();
-        try (Stage old = frozenStage()) {
-            old.writeSettings(folder.resolve("settings.yaml"));
-            List<String> arguments = List.of(
-                    "--",
-                    "-c",
-                    folder.resolve("settings.yaml").toString(),
-                    "--set",
-                    "checkpoints.dir=" + folder,
-                    "--set",
-                    "updater.parallelism=2");
-            try (FlinkCluster cluster =
-                    new FlinkCluster(folder.resolve("cluster"), Map.of(), Map.of(), jar, arguments)) {
-                old.send(history.subList(0, ENTITIES));
-                await().until(() -> old.records(Channel.MUTATION).size() == ENTITIES);
-                old.wiki().intercept((request, normal) -> WikiServer.Reply.html(503, "Down"));
-                old.send(history.subList(ENTITIES, history.size()));
-                await().until(() -> old.marker().orElseThrow().pending() == PENDING);
-                PathUtils.copyDirectory(
-                        Path.of(URI.create(
-                                cluster.stopWithSavepoint(folder.toUri().toString()))),
-                        frozen.resolve("savepoint"));
-            }
-            old.wiki().behave();
-            fillQueue(old);
-            List<ConsumerRecord<byte[], byte[]>> markers = old.records(Channel.PROGRESS);
-            save(markers.subList(markers.size() - 1, markers.size()), frozen.resolve("progress.jsonl"));
-            save(old.records(Channel.REPAIR_QUEUE), frozen.resolve("repair-queue.jsonl"));
+    @Order(1)
+    void aSweepGoesOnWithItsCountAndItsSuspects() throws IOException {
+        Settings settings = stage.settings("verify.patience=0s");
+        String subject = settings.wiki().server() + " " + settings.sparql().queryEndpoint() + " null false false";
+        Files.copy(
+                Released.FILES.resolve("sweep"),
+                Files.createDirectories(settings.verify().stateFolder())
+                        .resolve("verify-" + UUID.nameUUIDFromBytes(subject.getBytes(UTF_8))));
+        List<String> asked = new CopyOnWriteArrayList<>();
+        stage.wiki().intercept((request, normal) -> {
+            asked.add(request.getRequestURI().getQuery());
+            return normal.get();
+        });
+
+        List<Difference> found = new ArrayList<>();
+        try (Verifier verifier =
+                new Verifier(new Installation(settings, WIKI.site()), Verifier.Options.once(false), found::addAll)) {
+            assertThat(verifier.sweep(false).checked()).isEqualTo(22);
+        }
+
+        assertThat(found)
+                .extracting(each -> each.entity() + " " + each.kind())
+                .containsExactlyInAnyOrderElementsOf(
+                        Released.items(1, 6).map(id -> id + " stale").toList());
+        assertThat(asked)
+                .as("the items are not listed again")
+                .anyMatch(query -> query.contains("namespace=122"))
+                .noneMatch(query -> query.contains("namespace=120"));
+    }
+
+    @Test
+    @Order(2)
+    void theRepairQueueKeepsItsJobsAndItsCursor() {
+        assertThat(new Repairs(stage.settings()).jobs())
+                .extracting(job -> job.entity() + " " + job.state() + " " + job.attempts() + " "
+                        + job.reports().count())
+                .containsExactly("Q11 claimed 0 2", "Q12 delayed 1 1", "Q13 abandoned 5 1", "Q14 unclaimed 0 1");
+        try (Reconciler reconciler = new Reconciler(stage.installation(), new Reconciler.Options(true, false, null))) {
+            RunSummary run = reconciler.run();
+            assertThat(run.read()).as("reports that are read again").isZero();
+            assertThat(run.leftInAll()).isEqualTo(4);
         }
     }
 
-    private void fillQueue(Stage old) {
-        Instant earlier = Instant.now().minusSeconds(60);
-        old.report(List.of(EntityId.parse("Q1"), EntityId.parse("Q1")), earlier);
-        SideOutputs outputs = new SideOutputs(old.installation().deployment());
-        Map.of("Q2", 1, "Q3", 5)
-                .forEach((id, attempt) -> old.sendMessages(List.of(outputs.refusal(
-                        EntityId.parse(id),
-                        "refused_by_store",
-                        "no room",
-                        new Origin("s", "t", "i", "i.attempt-" + attempt, earlier),
-                        earlier))));
-        try (Reconciler reconciler = new Reconciler(
-                new Installation(old.settings("repairs.backoff=1h"), wiki.site()), Reconciler.Options.DEFAULT)) {
-            reconciler.run();
+    /** Q1 is in the outbox, Q2 to Q6 are pending, and the repair of Q11 is unread. Only the state tells that Q7's event is a duplicate. */
+    @Test
+    @Order(3)
+    void theJobPublishesItsOutboxAndItsPendingWorkOnceAndTheStoreGoesOnFromItsPosition() throws Exception {
+        Audit audit = new Audit(stage);
+        int published = audit.mutations().size();
+        assertThat(published).isEqualTo(22);
+        stage.send(Released.create(new SimulatedWiki()).get(6), WIKI.save(Released.entity("Q20", "third")));
+
+        try (EmbeddedUpdater updater =
+                EmbeddedUpdater.start(stage.settings("updater.parallelism=3", "checkpoints.interval=200ms"))) {
+            updater.drain();
         }
-        new Repairs(old.settings()).request(Request.Action.ADD, List.of(EntityId.parse("Q4")));
-    }
+        assertThat(audit.mutations().stream()
+                        .skip(published)
+                        .map(mutation -> mutation.entity().toString()))
+                .startsWith("Q1")
+                .containsExactlyInAnyOrder("Q1", "Q2", "Q3", "Q4", "Q5", "Q6", "Q11", "Q20");
+        assertThat(audit.brokenLinks()).isEmpty();
 
-    private static void save(List<ConsumerRecord<byte[], byte[]>> records, Path file) throws IOException {
-        Files.write(
-                file,
-                records.stream()
-                        .map(record -> Json.object()
-                                .put("key", Records.key(record))
-                                .put("value", record.value() == null ? null : new String(record.value(), UTF_8))
-                                .toString())
-                        .toList());
-    }
-
-    private Stage frozenStage() throws IOException {
-        return sandbox.stage("frozen", wiki, 1, "slack=2s");
-    }
-
-    /** Twenty items are created and published, and five of them edited while the wiki is down. */
-    private List<WikiEvent> history() {
-        return Stream.concat(
-                        IntStream.rangeClosed(1, ENTITIES).mapToObj(number -> labelled(number, "first")),
-                        IntStream.rangeClosed(1, PENDING).mapToObj(number -> labelled(number, "second")))
-                .map(wiki::save)
-                .toList();
-    }
-
-    private static Entity labelled(int number, String label) {
-        return Entity.empty(new EntityId(EntityKind.ITEM, number))
-                .withTerms(List.of(new Entity.Term(Entity.TermKind.LABEL, "en", label)));
+        try (Applier applier = new Applier(stage.installation())) {
+            applier.drain();
+            assertThat(applier.status().mutations())
+                    .as("mutations that the store was given")
+                    .isEqualTo(8);
+        }
+        assertThat(stage.compareWith(WIKI)).isEqualTo(new Delta(Set.of(), Set.of()));
     }
 }

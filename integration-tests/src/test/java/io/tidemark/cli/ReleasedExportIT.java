@@ -1,0 +1,51 @@
+package io.tidemark.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.exporter.content.Compression;
+import io.tidemark.exporter.ledger.Edition;
+import io.tidemark.exporter.ledger.Ledger;
+import io.tidemark.exporter.ledger.Provenance;
+import io.tidemark.sandbox.Released;
+import io.tidemark.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ReleasedExportIT extends Exporting {
+    @Test
+    void anExportThatTheReleaseLeftUnfinishedGetsOnlyItsMissingPart() throws Exception {
+        Released.copy("export", folder);
+        Edition edition = new Edition(Released.EXPORTED_WIKI, Edition.Kind.HISTORY, DATE, Compression.BZIP2);
+        Path plan = file(edition, "_work/plan.json");
+        Files.writeString(plan, Files.readString(plan).replace(Released.ORIGIN.toString(), folder.toString()));
+        Map<String, Provenance> before = files(edition);
+
+        export(
+                        "--table",
+                        folder.resolve("table"),
+                        "--sites",
+                        folder.resolve("sites.jsonl"),
+                        "--wiki",
+                        edition.wiki(),
+                        "--date",
+                        DATE,
+                        "--json")
+                .json();
+
+        assertThat(files(edition))
+                .containsAllEntriesOf(before)
+                .hasSize(before.size() + 1)
+                .hasSizeGreaterThan(2);
+        assertThat(rows(edition)).hasSize(30);
+        assertThat(export("verify", "--wiki", edition.wiki()).status()).isZero();
+    }
+
+    private Map<String, Provenance> files(Edition edition) throws IOException {
+        try (Storage storage = storage()) {
+            return new Ledger(storage, edition).files();
+        }
+    }
+}

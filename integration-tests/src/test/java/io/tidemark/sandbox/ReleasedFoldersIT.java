@@ -1,0 +1,76 @@
+package io.tidemark.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.config.SettingsLoader;
+import io.tidemark.follow.Follower;
+import io.tidemark.kafka.Installation;
+import io.tidemark.kafka.LogReader;
+import io.tidemark.kafka.Records;
+import io.tidemark.model.Channel;
+import io.tidemark.model.mutation.Chunk;
+import io.tidemark.rdf.Delta;
+import io.tidemark.updater.bootstrap.Layout;
+import io.tidemark.updater.bootstrap.Manifest;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The folders that the release's {@code bootstrap} and {@code follow} have left open in this version. */
+class ReleasedFoldersIT extends OnStage {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aBootstrapStartsTheJobAndTheStore() throws Exception {
+        stage.send(Released.create(wiki));
+        String bootstrap = "bootstrap.dir=" + Released.copy("bootstrap", folder);
+        assertThat(Manifest.read(Layout.of(stage.settings(bootstrap)))
+                        .orElseThrow()
+                        .entities())
+                .isEqualTo(22);
+        Bootstraps.load(stage.settings(bootstrap));
+        stage.send(wiki.save(Released.entity("Q3", "second")));
+
+        update(bootstrap);
+        apply(bootstrap);
+
+        assertThat(audit.mutations())
+                .extracting(mutation -> mutation.entity().toString())
+                .containsExactly("Q3");
+        assertThat(stage.compareWith(wiki)).isEqualTo(new Delta(Set.of(), Set.of()));
+    }
+
+    /** Without its place in the recent changes it would find the new item by a sweep, and publish a repair. */
+    @Test
+    void followGoesOnWithItsStoreAndItsPlaceInTheRecentChanges() throws Exception {
+        Released.create(wiki);
+        Released.unpack("follow.tar.gz", folder);
+        wiki.setTime(Files.getLastModifiedTime(folder.resolve("kafka")).toInstant());
+        wiki.save(Released.entity("Q21", "first"));
+        wiki.setTime(null);
+
+        try (Follower follower = Released.follow(stage.wiki(), folder)) {
+            wiki.save(Released.entity("Q3", "second"));
+            Released.awaitExact(follower, wiki);
+
+            Installation installation =
+                    new Installation(SettingsLoader.load(follower.settingsFile(), List.of()), wiki.site());
+            List<String> published = new ArrayList<>();
+            try (LogReader reader = new LogReader(installation.kafka())) {
+                reader.readAll(
+                        Records.log(Channel.MUTATION, installation.deployment()),
+                        record -> Chunk.readHeading(record.value())
+                                .map(Chunk::share)
+                                .filter(share -> share.revision() > 22)
+                                .ifPresent(
+                                        share -> published.add(share.operation().wireName() + " " + share.entity())));
+            }
+            assertThat(published).contains("import Q21");
+        }
+    }
+}
