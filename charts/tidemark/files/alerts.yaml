@@ -60,8 +60,8 @@
   runbook: dead-letters
 - alert: RepairQueueGrowing
   expr: >-
-    sum(tidemark_reconciler_jobs{$,state!="abandoned"}) > {{ int64 $limit.repairQueue }}
-    and sum(tidemark_reconciler_jobs{$,state!="abandoned"}) >= sum(tidemark_reconciler_jobs{$,state!="abandoned"} offset 15m)
+    sum(tidemark_reconciler_jobs{$,state!~"abandoned|held"}) > {{ int64 $limit.repairQueue }}
+    and sum(tidemark_reconciler_jobs{$,state!~"abandoned|held"}) >= sum(tidemark_reconciler_jobs{$,state!~"abandoned|held"} offset 15m)
   for: 15m
   severity: warning
   summary: The repair queue is long, and does not shrink.
@@ -72,6 +72,12 @@
   severity: warning
   summary: Some entities could not be repaired, and stay wrong.
   runbook: repairs-are-abandoned
+- alert: DeletionsHeld
+  expr: max(tidemark_reconciler_jobs{$,state="held"}) > 0
+  for: 2m
+  severity: critical
+  summary: The wiki calls many entities missing with no delete event, and their deletion waits for a person.
+  runbook: deletions-are-held
 - alert: ReconcilerNotRunning
   expr: >-
     time() - max(tidemark_reconciler_last_run_timestamp_seconds{$}) > {{ int64 $limit.reconcilerSilentSeconds }}

@@ -107,6 +107,13 @@ tests:
     promql_expr_test:
       - {expr: &q13 'count(ALERTS{alertname="TidemarkRepairsAbandoned",alertstate="firing"})', eval_time: 30m, exp_samples: []}
       - {expr: *q13, eval_time: 1h, exp_samples: [{labels: '{}', value: 1}]}
+  - name: deletions are held, which is no growth of the queue
+    interval: 1m
+    input_series: [{series: 'tidemark_reconciler_jobs{deployment="default.wiki",state="held"}', values: 0x10 2000+100x50}]
+    promql_expr_test:
+      - {expr: &held 'count(ALERTS{alertname="TidemarkDeletionsHeld",alertstate="firing"})', eval_time: 10m, exp_samples: []}
+      - {expr: *held, eval_time: 15m, exp_samples: [{labels: '{}', value: 1}]}
+      - {expr: *q12, eval_time: 1h, exp_samples: []}
   - name: the last push grows old
     interval: 1m
     input_series: [{series: 'tidemark_reconciler_last_run_timestamp_seconds{deployment="default.wiki"}', values: 0+60x30 1800x30}]

@@ -46,27 +46,17 @@ final class RepairRequests {
         }
     }
 
-    /** A change to jobs that exist, chosen by id, by state or by both. */
+    /** A change to jobs that exist. */
     abstract static class OnJobs extends RepairsCommand.OnQueue {
         @Mixin
-        private EntityArguments entities;
+        EntityArguments entities;
 
-        @Option(
-                names = "--state",
-                paramLabel = "STATE",
-                description = "The jobs in this state: ${COMPLETION-CANDIDATES}.")
-        private Job.@Nullable State state;
-
+        /** Changes the eligible jobs: those that are named, if any are. */
         int change(Request.Action action, Predicate<Job> eligible, String done) {
-            if (state == null && !entities.isGiven()) {
-                throw new SettingsException("name the entities, or all jobs in a state with --state");
-            }
             Repairs repairs = repairs();
             Set<EntityId> named = entities.isGiven() ? entities.read() : Set.of();
             Set<EntityId> chosen = repairs.jobs().stream()
-                    .filter(job -> eligible.test(job)
-                            && (state == null || job.state() == state)
-                            && (named.isEmpty() || named.contains(job.entity())))
+                    .filter(job -> eligible.test(job) && (!entities.isGiven() || named.contains(job.entity())))
                     .map(Job::entity)
                     .collect(Collectors.toSet());
             repairs.request(action, chosen);
@@ -84,8 +74,42 @@ final class RepairRequests {
         }
     }
 
-    @Command(name = "retry", description = "Puts delayed or abandoned jobs back in line, with their attempts forgiven.")
-    static final class Retry extends OnJobs {
+    /** A change to jobs that are chosen by id, by state or by both. */
+    abstract static class OnChosenJobs extends OnJobs {
+        @Option(
+                names = "--state",
+                paramLabel = "STATE",
+                description = "The jobs in this state: ${COMPLETION-CANDIDATES}.")
+        private Job.@Nullable State state;
+
+        @Override
+        int change(Request.Action action, Predicate<Job> eligible, String done) {
+            if (state == null && !entities.isGiven()) {
+                throw new SettingsException("name the entities, or all jobs in a state with --state");
+            }
+            return super.change(action, eligible.and(job -> state == null || job.state() == state), done);
+        }
+    }
+
+    @Command(
+            name = "release",
+            description =
+                    "Confirms held deletions, so that their entities leave the store. Without ids or a file, all of them.")
+    static final class Release extends OnJobs {
+        @Override
+        public Integer call() {
+            return change(
+                    Request.Action.RELEASE,
+                    job -> job.state() == Job.State.HELD,
+                    "Released %d. Each is deleted if the wiki still calls it missing.");
+        }
+    }
+
+    @Command(
+            name = "retry",
+            description =
+                    "Puts delayed or abandoned jobs back in line, with their attempts forgiven. Of held ones, it asks the wiki again.")
+    static final class Retry extends OnChosenJobs {
         @Override
         public Integer call() {
             return change(Request.Action.RETRY, job -> job.state() != Job.State.CLAIMED, "Put %d back in line.");
@@ -93,7 +117,7 @@ final class RepairRequests {
     }
 
     @Command(name = "drop", description = "Removes jobs, so that their entities stay as they are.")
-    static final class Drop extends OnJobs {
+    static final class Drop extends OnChosenJobs {
         @Override
         public Integer call() {
             return change(Request.Action.DROP, job -> true, "Dropped %d.");

@@ -28,6 +28,7 @@ import picocli.CommandLine.Parameters;
             RepairsCommand.Show.class,
             RepairRequests.Add.class,
             RepairRequests.Retry.class,
+            RepairRequests.Release.class,
             RepairRequests.Drop.class
         })
 final class RepairsCommand {
@@ -57,9 +58,10 @@ final class RepairsCommand {
             output.print(
                     counts,
                     Table.of(counts.entrySet().stream()
-                            .map(count ->
-                                    List.of(count.getKey(), count.getValue().toString()))
-                            .toList()));
+                                    .map(count -> List.of(
+                                            count.getKey(), count.getValue().toString()))
+                                    .toList())
+                            + heldNote(jobs));
             return 0;
         }
     }
@@ -106,7 +108,8 @@ final class RepairsCommand {
                             job.reports().recent().get(0).reason())));
             String footer = "Page %d of %d; %d jobs.%s"
                     .formatted(page, pages, matching.size(), page < pages ? " Next: --page " + (page + 1) : "");
-            output.print(listing, matching.isEmpty() ? "No jobs." : Table.of(rows) + "\n\n" + footer);
+            output.print(
+                    listing, matching.isEmpty() ? "No jobs." : Table.of(rows) + "\n\n" + footer + heldNote(matching));
             return 0;
         }
     }
@@ -134,6 +137,9 @@ final class RepairsCommand {
                                 case CLAIMED ->
                                     " since " + since + "; it waits for the updater to answer event " + job.claim();
                                 case DELAYED -> " until " + since;
+                                case HELD ->
+                                    "; the wiki calls it missing, no event says so, and there are too many like it. The wiki is asked again at "
+                                            + since + ". To delete it: tidemark repairs release " + entity;
                                 case ABANDONED ->
                                     " since " + since + "; once the cause is mended: tidemark repairs retry " + entity;
                             }));
@@ -148,6 +154,14 @@ final class RepairsCommand {
             output.print(job, Table.of(rows));
             return 0;
         }
+    }
+
+    private static String heldNote(List<Job> jobs) {
+        long held = jobs.stream().filter(job -> job.state() == Job.State.HELD).count();
+        return held == 0
+                ? ""
+                : "\n\n" + held
+                        + " deletions are held, since no event announced them. If the wiki has really deleted them: tidemark repairs release";
     }
 
     private static String time(Instant time) {

@@ -107,7 +107,8 @@ final class VerifyCommand implements Callable<Integer> {
                             @Override
                             public void found(List<Difference> differences) {
                                 if (repairs != null && every != null) {
-                                    repairs.addWhenThereIsRoom(Difference.repairable(differences));
+                                    repairs.addWhenThereIsRoom(
+                                            Difference.repairable(differences), Difference.gone(differences));
                                 } else if (repairs != null) {
                                     repairs.request(Request.Action.ADD, Difference.repairable(differences));
                                 }
@@ -118,6 +119,13 @@ final class VerifyCommand implements Callable<Integer> {
                             @Override
                             public void progressed(long checked, long total) {
                                 bar.show(checked, total);
+                            }
+
+                            @Override
+                            public void counted(long stored) {
+                                if (repairs != null) {
+                                    repairs.noteStoreSize(stored);
+                                }
                             }
                         })) {
             return sample != null

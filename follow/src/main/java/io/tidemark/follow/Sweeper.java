@@ -11,6 +11,7 @@ import io.tidemark.store.verify.Verifier;
 import io.tidemark.updater.input.RecordParser;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -55,10 +56,18 @@ final class Sweeper {
     }
 
     private void sweep(Repairs repairs) {
-        try (Verifier verifier = new Verifier(
-                installation,
-                new Verifier.Options(false, true, true),
-                found -> repairs.addWhenThereIsRoom(Difference.repairable(found)))) {
+        try (Verifier verifier =
+                new Verifier(installation, new Verifier.Options(false, true, true), new Verifier.Listener() {
+                    @Override
+                    public void found(List<Difference> found) {
+                        repairs.addWhenThereIsRoom(Difference.repairable(found), Difference.gone(found));
+                    }
+
+                    @Override
+                    public void counted(long stored) {
+                        repairs.noteStoreSize(stored);
+                    }
+                })) {
             // Never from where an earlier process stopped, since what that had swept may have changed unheard.
             Tally tally = verifier.sweep(true);
             LOG.info("Compared {} entities with the wiki; {} are queued for repair", tally.checked(), tally.total());

@@ -45,6 +45,11 @@ class DrillsIT {
         assertHolds(Drill.STALE_STATE);
     }
 
+    @Test
+    void aBlankWikiDeletesNothingUntilAPersonSaysSo() throws Exception {
+        assertHolds(Drill.BLANK_WIKI);
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"KILL", "WIKI_OUTAGE", "BROKER_RESTART", "POISONED_BACKLOG", "CONCURRENT_EXPORTS"})
     void holds(Drill drill) throws Exception {

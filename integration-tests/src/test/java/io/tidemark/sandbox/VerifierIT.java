@@ -117,7 +117,7 @@ class VerifierIT extends OnStream {
             try (Verifier verifier = new Verifier(
                     new Installation(settings, wiki.site()),
                     new Verifier.Options(false, true, true),
-                    found -> repairs.addWhenThereIsRoom(Difference.repairable(found)))) {
+                    found -> repairs.addWhenThereIsRoom(Difference.repairable(found), Difference.gone(found)))) {
                 verifier.sweep(true);
             }
         });

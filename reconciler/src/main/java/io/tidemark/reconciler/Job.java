@@ -12,19 +12,42 @@ import org.apache.commons.lang3.compare.ComparableUtils;
 /**
  * An entity's open repair.
  *
- * @param since when it entered its state; for a delayed job, when it may leave it
+ * @param since when it entered its state; for a delayed or held job, when the wiki is next asked about it
  * @param claim the id of the reconcile event that is out; empty unless claimed
  * @param attempts how many repairs have failed
  * @param lastError empty if none has
  */
 public record Job(
-        EntityId entity, Reports reports, State state, Instant since, String claim, int attempts, String lastError) {
+        EntityId entity,
+        Reports reports,
+        State state,
+        Instant since,
+        String claim,
+        int attempts,
+        String lastError,
+        Deletion deletion) {
     /** Where a job stands. */
     public enum State {
         UNCLAIMED,
         CLAIMED,
         DELAYED,
-        ABANDONED;
+        ABANDONED,
+        /** The wiki no longer has the entity, no event has said so, and there are too many like it. */
+        HELD;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Whether the entity may be deleted, should the wiki not have it. */
+    public enum Deletion {
+        UNDECIDED,
+        /** The updater has been asked whether an event announced it. */
+        ASKED,
+        /** By a delete event, by the brake's allowance or by a person. */
+        CONFIRMED;
 
         @Override
         public String toString() {
@@ -69,10 +92,24 @@ public record Job(
 
     /** Back in line, with its attempts forgiven. */
     Job unclaimed(Instant now) {
-        return new Job(entity, reports, State.UNCLAIMED, now, "", 0, lastError);
+        return new Job(entity, reports, State.UNCLAIMED, now, "", 0, lastError, deletion);
     }
 
     Job with(Reports newReports) {
-        return new Job(entity, newReports, state, since, claim, attempts, lastError);
+        return new Job(entity, newReports, state, since, claim, attempts, lastError, deletion);
+    }
+
+    Job with(Deletion newDeletion) {
+        return new Job(entity, reports, state, since, claim, attempts, lastError, newDeletion);
+    }
+
+    /** In a state in which no event of its own is out. */
+    Job in(State newState, Instant newSince) {
+        return new Job(entity, reports, newState, newSince, "", attempts, lastError, deletion);
+    }
+
+    /** Free to delete its entity, and no longer held. */
+    Job confirmed(Instant now) {
+        return (state == State.HELD ? in(State.UNCLAIMED, now) : this).with(Deletion.CONFIRMED);
     }
 }

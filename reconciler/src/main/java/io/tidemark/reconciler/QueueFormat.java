@@ -14,15 +14,26 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 
-/** The records of the repair queue's topic, keyed {@code NAME/ENTITY}, {@code NAME/cursor} and {@code NAME/request/ID}. */
+/**
+ * The records of the repair queue's topic. Their keys are {@code NAME/} and an entity, {@code cursor}, {@code brake},
+ * {@code store-size} or {@code request/ID}.
+ */
 record QueueFormat(String name) {
     static final String REQUEST = RepairSummary.REQUEST;
-    private static final String REQUEST_SCHEMA = "/tidemark/repair_request/1.0.0";
+    private static final String REQUEST_SCHEMA = "/tidemark/repair_request/1.1.0";
     static final String CURSOR = "cursor";
-    private static final String JOB_SCHEMA = "/tidemark/repair_job/1.0.0";
+    private static final String JOB_SCHEMA = "/tidemark/repair_job/1.1.0";
+    static final String BRAKE = "brake";
+    private static final String BRAKE_SCHEMA = "/tidemark/repair_brake/1.0.0";
+    static final String STORE_SIZE = "store-size";
+    private static final String STORE_SIZE_SCHEMA = "/tidemark/store_size/1.0.0";
+    /** How a job of format 1.0.0 shows that a delete event is behind it. */
+    private static final Set<String> DELETE_REASONS = Set.of("late page-delete", "stale_delete", "ambiguous_delete");
+
     private static final String CURSOR_SCHEMA = "/tidemark/repair_cursor/1.0.0";
 
     /** What a key names, if it is this deployment's. */
@@ -40,6 +51,7 @@ record QueueFormat(String name) {
                 .put("claim", job.claim())
                 .put("attempts", job.attempts())
                 .put("last_error", job.lastError())
+                .put("deletion", job.deletion().toString())
                 .put("reports", job.reports().count())
                 .put("oldest_report", Json.time(job.reports().oldest()));
         if (!job.reports().uncovered().equals(job.reports().oldest())) {
@@ -88,6 +100,11 @@ record QueueFormat(String name) {
         List<Report> recent = record.children("recent_reports").stream()
                 .map(report -> new Report(entity, report.text("reason").intern(), report.instant("emitted")))
                 .toList();
+        Job.Deletion deletion = record.has("deletion")
+                ? record.choice(Job.Deletion.class, "deletion")
+                : recent.stream().map(Report::reason).anyMatch(DELETE_REASONS::contains)
+                        ? Job.Deletion.CONFIRMED
+                        : Job.Deletion.UNDECIDED;
         return new Job(
                 entity,
                 new Job.Reports(
@@ -99,7 +116,8 @@ record QueueFormat(String name) {
                 record.instant("since"),
                 record.text("claim"),
                 Math.toIntExact(record.count("attempts")),
-                record.text("last_error"));
+                record.text("last_error"),
+                deletion);
     }
 
     static Cursor readCursor(byte[] value) {
@@ -109,9 +127,36 @@ record QueueFormat(String name) {
         return new Cursor(offsets, record.instant("spent_until"));
     }
 
+    Message write(DeletionBrake brake) {
+        ObjectNode record = Json.object()
+                .put("$schema", BRAKE_SCHEMA)
+                .put("spent", brake.spent())
+                .put("until", Json.time(brake.until()))
+                .put("holding", brake.holding());
+        return Message.of(Channel.REPAIR_QUEUE, key(BRAKE), record);
+    }
+
+    static DeletionBrake readBrake(byte[] value) {
+        Json record = read(value, BRAKE_SCHEMA);
+        return new DeletionBrake(record.count("spent"), record.instant("until"), record.truth("holding"));
+    }
+
+    Message writeStoreSize(long entities) {
+        return Message.of(
+                Channel.REPAIR_QUEUE,
+                key(STORE_SIZE),
+                Json.object().put("$schema", STORE_SIZE_SCHEMA).put("entities", entities));
+    }
+
+    static long readStoreSize(byte[] value) {
+        return read(value, STORE_SIZE_SCHEMA).count("entities");
+    }
+
+    /** Reads a record of this format, or of the 1.0.0 that it extends. */
     private static Json read(byte[] value, String schema) {
         Json record = Json.read(value);
-        if (!record.text("$schema").equals(schema)) {
+        String first = schema.substring(0, schema.lastIndexOf('/')) + "/1.0.0";
+        if (!List.of(schema, first).contains(record.text("$schema"))) {
             throw new BadInputException(
                     "its format is " + record.text("$schema") + " and this release reads " + schema);
         }

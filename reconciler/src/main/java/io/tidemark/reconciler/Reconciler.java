@@ -7,6 +7,7 @@ import io.tidemark.kafka.ProgressLog;
 import io.tidemark.kafka.TransactionalWriter;
 import io.tidemark.model.Channel;
 import io.tidemark.model.Deployment;
+import io.tidemark.model.EntityId;
 import io.tidemark.model.Message;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.event.RepairEvent;
@@ -14,6 +15,7 @@ import io.tidemark.model.report.Progress;
 import io.tidemark.wiki.Lookup;
 import io.tidemark.wiki.Page;
 import io.tidemark.wiki.Patience;
+import io.tidemark.wiki.Presence;
 import io.tidemark.wiki.WikiClient;
 import io.tidemark.wiki.WikiException;
 import java.time.Duration;
@@ -21,6 +23,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +86,7 @@ public final class Reconciler implements AutoCloseable {
     private final ProgressLog progress;
     private final WikiClient wiki;
     private final RepairQueue queue;
+    private final Deletions deletions;
     private boolean rescanned;
     private boolean moreToDo;
 
@@ -98,6 +102,7 @@ public final class Reconciler implements AutoCloseable {
         progress = new ProgressLog(reader, deployment);
         wiki = new WikiClient(installation.settings().wiki(), installation.site(), 1);
         queue = new RepairQueue(deployment);
+        deletions = new Deletions(queue);
     }
 
     /** Reads what is new, and emits the repairs that are ready and within the limits. */
@@ -111,20 +116,22 @@ public final class Reconciler implements AutoCloseable {
                     .forEach(job -> queue.put(rules.expired(job, marker.get().completeThrough(), Instant.now())));
         }
         int requests = queue.grantRequests(rules);
+        boolean updaterKeepsUp = marker.filter(
+                        last -> last.completeThrough().plus(UPDATER_SILENCE).isAfter(Instant.now()))
+                .isPresent();
         List<Message> messages =
-                new ArrayList<>(claim(marker.map(Progress::watermark).orElse(Instant.EPOCH)));
+                new ArrayList<>(claim(marker.map(Progress::watermark).orElse(Instant.EPOCH), updaterKeepsUp));
+        deletions.reviewHeld(Instant.now());
         RunSummary summary = scan.summary(requests, messages.size());
         messages.addAll(scan.deadLetters());
         messages.addAll(queue.takeChanges());
         commit(messages);
 
         Instant now = Instant.now();
-        boolean claimsWillEnd = summary.left(Job.State.CLAIMED) < settings.maxClaimed()
-                || marker.filter(last ->
-                                last.completeThrough().plus(UPDATER_SILENCE).isAfter(now))
-                        .isPresent();
-        moreToDo =
-                !scan.isComplete() || (claimsWillEnd && queue.jobs().stream().anyMatch(job -> rules.isDue(job, now)));
+        boolean claimsWillEnd = summary.left(Job.State.CLAIMED) < settings.maxClaimed() || updaterKeepsUp;
+        moreToDo = !scan.isComplete()
+                || (claimsWillEnd && queue.jobs().stream().anyMatch(job -> rules.isDue(job, now)))
+                || (updaterKeepsUp && queue.jobs().stream().anyMatch(Deletions::isAsked));
         return summary;
     }
 
@@ -158,7 +165,7 @@ public final class Reconciler implements AutoCloseable {
         return scan;
     }
 
-    private List<Message> claim(Instant watermark) {
+    private List<Message> claim(Instant watermark, boolean updaterKeepsUp) {
         Instant started = Instant.now();
         Duration perRepair = Duration.ofSeconds(1).dividedBy(settings.rate());
         Instant spentUntil = ComparableUtils.max(
@@ -168,7 +175,10 @@ public final class Reconciler implements AutoCloseable {
                 settings.maxClaimed() - queue.countByState().getOrDefault(Job.State.CLAIMED, 0L));
         List<Job> ready = queue.jobs().stream()
                 .filter(job -> rules.isClaimable(job, rules.asOf(started), started))
-                .sorted(Comparator.comparing(job -> job.reports().oldest()))
+                .sorted(Comparator.comparing((Job job) -> job.state() == Job.State.HELD)
+                        .thenComparing(job -> job.state() == Job.State.HELD
+                                ? job.since()
+                                : job.reports().oldest()))
                 .limit(Math.max(0, allowed))
                 .toList();
 
@@ -182,18 +192,27 @@ public final class Reconciler implements AutoCloseable {
 
         Instant now = Instant.now();
         Instant stamp = ComparableUtils.max(now, watermark).plus(settings.stampMargin());
+        Map<EntityId, Boolean> exists = new HashMap<>();
+        readings.forEach((job, lookup) -> exists.put(job.entity(), lookup.presence(job.entity()) == Presence.PRESENT));
+        deletions.confirmFew(exists, now);
         List<Message> events = new ArrayList<>();
-        readings.forEach((job, lookup) -> {
+        readings.forEach((read, lookup) -> {
+            Job job = queue.job(read.entity()).orElseThrow();
             long revision = lookup.page(job.entity()).map(Page::revision).orElse(0L);
             RepairEvent event = RepairEvent.create(
                             deployment, job.entity(), revision, rules.asOf(lookup.clock()), stamp)
                     .asAttempt(job.attempts() + 1);
-            queue.put(rules.claimed(job, event.origin().id(), now));
-            events.add(event.toMessage(deployment));
+            event = job.deletion() == Job.Deletion.CONFIRMED ? event : event.asUnconfirmed();
+            Job sent = rules.sent(job, event, now);
+            queue.put(sent);
+            // A held job has no claim to keep its events from piling up in front of an updater that is away.
+            if (sent.state() != Job.State.HELD || updaterKeepsUp) {
+                events.add(event.toMessage(deployment));
+            }
         });
-        if (!events.isEmpty()) {
+        if (!readings.isEmpty()) {
             queue.moveCursor(
-                    new Cursor(queue.cursor().offsets(), spentUntil.plus(perRepair.multipliedBy(events.size()))));
+                    new Cursor(queue.cursor().offsets(), spentUntil.plus(perRepair.multipliedBy(readings.size()))));
         }
         return events;
     }
@@ -202,7 +221,13 @@ public final class Reconciler implements AutoCloseable {
     private void read(List<Job> jobs, Map<Job, Lookup> readings) {
         try {
             Lookup lookup = lookUp(jobs);
-            jobs.forEach(job -> readings.put(job, lookup));
+            for (Job job : jobs) {
+                if (lookup.presence(job.entity()) == Presence.NOT_ASKED) {
+                    queue.put(rules.failed(job, Lookup.whyNotAsked(job.entity()), Instant.now()));
+                } else {
+                    readings.put(job, lookup);
+                }
+            }
         } catch (WikiException failure) {
             checkWikiWorks(failure);
             if (jobs.size() == 1) {

@@ -18,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
@@ -35,6 +36,9 @@ final class RepairQueue {
     private boolean cursorChanged;
     private RepairSummary summary = RepairSummary.NONE;
     private @Nullable Instant gap;
+    private DeletionBrake brake = DeletionBrake.UNUSED;
+    private boolean brakeChanged;
+    private OptionalLong storeSize = OptionalLong.empty();
     private long readThrough = -1;
 
     RepairQueue(Deployment deployment) {
@@ -42,7 +46,7 @@ final class RepairQueue {
         this.log = Records.log(Channel.REPAIR_QUEUE, deployment);
     }
 
-    /** Reads what the topic has gained: all of it at first, and later only requests, since the rest was written here. */
+    /** Reads what the topic has gained: all of it at first, and later only what others write there. */
     void refresh(LogReader reader) {
         boolean first = readThrough < 0;
         long end = reader.end(log);
@@ -53,7 +57,9 @@ final class RepairQueue {
                     gap = summary.gap();
                 }
                 format.subject(Records.key(record))
-                        .filter(subject -> first || subject.startsWith(QueueFormat.REQUEST))
+                        .filter(subject -> first
+                                || subject.startsWith(QueueFormat.REQUEST)
+                                || subject.equals(QueueFormat.STORE_SIZE))
                         .ifPresent(subject -> replay(subject, record.value()));
             } catch (BadInputException e) {
                 throw new TidemarkException(
@@ -68,6 +74,10 @@ final class RepairQueue {
     private void replay(String subject, byte @Nullable [] value) {
         if (subject.equals(QueueFormat.CURSOR)) {
             cursor = value == null ? Cursor.START : QueueFormat.readCursor(value);
+        } else if (subject.equals(QueueFormat.BRAKE)) {
+            brake = value == null ? DeletionBrake.UNUSED : QueueFormat.readBrake(value);
+        } else if (subject.equals(QueueFormat.STORE_SIZE)) {
+            storeSize = value == null ? OptionalLong.empty() : OptionalLong.of(QueueFormat.readStoreSize(value));
         } else if (subject.startsWith(QueueFormat.REQUEST)) {
             requests.compute(subject, (unused, old) -> value == null ? null : QueueFormat.readRequest(value));
         } else {
@@ -120,12 +130,29 @@ final class RepairQueue {
         cursor = next;
     }
 
+    /** How many entities the last sweep found in its store. */
+    OptionalLong storeSize() {
+        return storeSize;
+    }
+
+    DeletionBrake brake() {
+        return brake;
+    }
+
+    void moveBrake(DeletionBrake next) {
+        brakeChanged |= !next.equals(brake);
+        brake = next;
+    }
+
     /** The records that bring the topic up to date. */
     List<Message> takeChanges() {
         List<Message> messages = new ArrayList<>();
         changed.forEach(entity ->
                 messages.add(job(entity).map(format::write).orElseGet(() -> format.tombstone(entity.toString()))));
         done.forEach(subject -> messages.add(format.tombstone(subject)));
+        if (brakeChanged) {
+            messages.add(format.write(brake));
+        }
         if (cursorChanged) {
             messages.add(format.write(cursor));
         }
@@ -137,6 +164,7 @@ final class RepairQueue {
         changed.clear();
         done.clear();
         cursorChanged = false;
+        brakeChanged = false;
         return messages;
     }
 

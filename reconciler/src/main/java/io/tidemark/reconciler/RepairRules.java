@@ -1,6 +1,7 @@
 package io.tidemark.reconciler;
 
 import io.tidemark.config.Settings;
+import io.tidemark.model.event.RepairEvent;
 import io.tidemark.model.report.Report;
 import io.tidemark.model.sequencing.Receipt;
 import java.time.Duration;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 record RepairRules(Duration slack, int maxAttempts, Duration backoff, Duration transactionTimeout) {
     private static final Duration LONGEST_BACKOFF = Duration.ofHours(6);
+    private static final int LONGEST_HOLD_IN_BACKOFFS = 10;
 
     static RepairRules of(Settings settings) {
         return new RepairRules(
@@ -33,8 +35,13 @@ record RepairRules(Duration slack, int maxAttempts, Duration backoff, Duration t
             case ADD ->
                 Optional.of(reported(job, new Report(request.entity(), "added with tidemark repairs", time), time));
             case RETRY ->
-                Optional.ofNullable(job)
-                        .map(found -> found.state() == Job.State.CLAIMED ? found : found.unclaimed(time));
+                Optional.ofNullable(job).map(found -> switch (found.state()) {
+                    case CLAIMED -> found;
+                    case HELD -> found.in(Job.State.HELD, time);
+                    case UNCLAIMED, DELAYED, ABANDONED -> found.unclaimed(time);
+                });
+            case RELEASE ->
+                Optional.ofNullable(job).map(found -> found.state() == Job.State.HELD ? found.confirmed(time) : found);
             // A report from after the request is news that its sender had not seen.
             case DROP ->
                 Optional.ofNullable(job)
@@ -44,7 +51,15 @@ record RepairRules(Duration slack, int maxAttempts, Duration backoff, Duration t
 
     Job reported(@Nullable Job job, Report report, Instant now) {
         if (job == null) {
-            return new Job(report.entity(), Job.Reports.of(report), Job.State.UNCLAIMED, now, "", 0, "");
+            return new Job(
+                    report.entity(),
+                    Job.Reports.of(report),
+                    Job.State.UNCLAIMED,
+                    now,
+                    "",
+                    0,
+                    "",
+                    Job.Deletion.UNDECIDED);
         }
         Job more = job.with(job.reports().and(report));
         boolean revives = job.state() == Job.State.ABANDONED
@@ -74,6 +89,8 @@ record RepairRules(Duration slack, int maxAttempts, Duration backoff, Duration t
                                 .unclaimed(now);
                     case FAILED -> failed(job, receipt.error(), now);
                     case SUPERSEDED -> job;
+                    case UNANNOUNCED ->
+                        job.deletion() == Job.Deletion.CONFIRMED ? job.in(Job.State.UNCLAIMED, now) : held(job, now);
                 });
     }
 
@@ -95,11 +112,41 @@ record RepairRules(Duration slack, int maxAttempts, Duration backoff, Duration t
     }
 
     boolean isClaimable(Job job, Instant asOf, Instant now) {
-        return isDue(job, now) && covers(asOf, job.reports().oldest());
+        boolean holdIsOver = job.state() == Job.State.HELD && !now.isBefore(job.since());
+        return (isDue(job, now) || holdIsOver) && covers(asOf, job.reports().oldest());
+    }
+
+    /** Held until the wiki is next asked about it: after one back-off, and after more as the job grows old. */
+    Job held(Job job, Instant now) {
+        Duration age = Duration.between(job.reports().oldest(), now);
+        Duration longest = backoff.multipliedBy(LONGEST_HOLD_IN_BACKOFFS);
+        return job.in(
+                Job.State.HELD,
+                now.plus(ComparableUtils.min(
+                        ComparableUtils.max(age.dividedBy(LONGEST_HOLD_IN_BACKOFFS), backoff), longest)));
+    }
+
+    /** The job once its event is out. A held one that is still gone stays held: its event only asks for a delete event again. */
+    Job sent(Job job, RepairEvent event, Instant now) {
+        if (job.state() == Job.State.HELD && event.unconfirmed()) {
+            return held(job, now);
+        }
+        Job claimed = claimed(job, event.origin().id(), now);
+        return job.deletion() == Job.Deletion.CONFIRMED
+                ? claimed
+                : claimed.with(event.unconfirmed() ? Job.Deletion.ASKED : Job.Deletion.UNDECIDED);
     }
 
     Job claimed(Job job, String repairId, Instant now) {
-        return new Job(job.entity(), job.reports(), Job.State.CLAIMED, now, repairId, job.attempts(), job.lastError());
+        return new Job(
+                job.entity(),
+                job.reports(),
+                Job.State.CLAIMED,
+                now,
+                repairId,
+                job.attempts(),
+                job.lastError(),
+                job.deletion());
     }
 
     /** What a reading of the wiki at this time of its clock is sure to reflect. */
@@ -112,14 +159,15 @@ record RepairRules(Duration slack, int maxAttempts, Duration backoff, Duration t
     }
 
     Job failed(Job job, String error, Instant now) {
-        return after(job, job.attempts() + 1, error, now);
+        return job.state() == Job.State.HELD ? held(job, now) : after(job, job.attempts() + 1, error, now);
     }
 
     private Job after(Job job, int attempts, String error, Instant now) {
         if (attempts >= maxAttempts) {
-            return new Job(job.entity(), job.reports(), Job.State.ABANDONED, now, "", attempts, error);
+            return new Job(job.entity(), job.reports(), Job.State.ABANDONED, now, "", attempts, error, job.deletion());
         }
         Duration wait = ComparableUtils.min(backoff.multipliedBy(1L << Math.min(attempts - 1, 20)), LONGEST_BACKOFF);
-        return new Job(job.entity(), job.reports(), Job.State.DELAYED, now.plus(wait), "", attempts, error);
+        return new Job(
+                job.entity(), job.reports(), Job.State.DELAYED, now.plus(wait), "", attempts, error, job.deletion());
     }
 }

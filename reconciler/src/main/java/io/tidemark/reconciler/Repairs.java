@@ -8,6 +8,7 @@ import io.tidemark.kafka.Topics;
 import io.tidemark.model.Channel;
 import io.tidemark.model.Deployment;
 import io.tidemark.model.EntityId;
+import io.tidemark.model.Message;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -16,18 +17,23 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Set;
 import org.apache.kafka.common.errors.InterruptException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The repair queue for people. It needs only Kafka, and fences no reconciler. */
 public final class Repairs {
+    private static final Logger LOG = LoggerFactory.getLogger(Repairs.class);
     private static final int SWEEP_LEAD_SECONDS = 100;
     private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(5);
 
     private final Settings settings;
     private final Kafka kafka;
     private final Deployment deployment;
-    private final AtomicLong requested = new AtomicLong();
+    private long requested;
+    private boolean holdsTooMany;
+    private Instant lastLook = Instant.now();
 
     public Repairs(Settings settings) {
         this.settings = settings;
@@ -50,33 +56,64 @@ public final class Repairs {
         if (entities.isEmpty()) {
             return;
         }
-        requested.addAndGet(entities.size());
         QueueFormat format = new QueueFormat(deployment.name());
         Instant now = Instant.now();
-        try (Sender sender = new Sender(kafka, deployment)) {
-            sender.send(entities.stream()
-                    .map(entity -> format.write(new Request(entity, action, now)))
-                    .toList());
+        send(entities.stream()
+                .map(entity -> format.write(new Request(entity, action, now)))
+                .toList());
+    }
+
+    /** Tells the brake on deletions how many entities a sweep has found in its store. An empty store, yet to be filled, tells nothing. */
+    public void noteStoreSize(long entities) {
+        if (entities > 0) {
+            send(List.of(new QueueFormat(deployment.name()).writeStoreSize(entities)));
         }
     }
 
-    /** Keeps a sweep from outrunning the repairs: after every so many requests, it waits until no more than that are left. */
-    public void addWhenThereIsRoom(Collection<EntityId> entities) {
+    /**
+     * Keeps a sweep from outrunning the repairs: after every so many requests, it waits until no more than that are left.
+     * Held deletions may wait for days, so once there are that many, further ones are left to a later sweep instead.
+     *
+     * @param gone those of the entities that the wiki no longer has
+     */
+    public synchronized void addWhenThereIsRoom(Collection<EntityId> entities, Set<EntityId> gone) {
         long room = (long) SWEEP_LEAD_SECONDS * settings.repairs().rate();
-        if (requested.get() >= room) {
+        if (requested >= room
+                || (holdsTooMany && !gone.isEmpty() && Instant.now().isAfter(lastLook.plus(BETWEEN_LOOKS)))) {
+            awaitRoom(room);
+        }
+        List<EntityId> added = entities.stream()
+                .filter(entity -> !holdsTooMany || !gone.contains(entity))
+                .toList();
+        requested += added.size();
+        request(Request.Action.ADD, added);
+    }
+
+    private void awaitRoom(long room) {
+        Map<Job.State, Long> counts = countByState(jobs());
+        while (counts.getOrDefault(Job.State.UNCLAIMED, 0L) > room) {
             try {
-                while (jobs().stream()
-                                .filter(job -> job.state() == Job.State.UNCLAIMED)
-                                .count()
-                        > room) {
-                    Thread.sleep(BETWEEN_LOOKS.toMillis());
-                }
+                Thread.sleep(BETWEEN_LOOKS.toMillis());
             } catch (InterruptedException e) {
                 throw new InterruptException(e);
             }
-            requested.set(0);
+            counts = countByState(jobs());
         }
-        request(Request.Action.ADD, entities);
+        long held = counts.getOrDefault(Job.State.HELD, 0L);
+        if (held >= room && !holdsTooMany) {
+            LOG.warn(
+                    "{} deletions are held, so the sweep queues no more of them until those are released or the wiki has them again",
+                    held);
+        }
+        holdsTooMany = held >= room;
+        requested = 0;
+        lastLook = Instant.now();
+    }
+
+    private void send(List<Message> messages) {
+        try (Sender sender = new Sender(kafka, deployment)) {
+            sender.send(messages);
+        }
     }
 
     public static Map<Job.State, Long> countByState(Collection<Job> jobs) {

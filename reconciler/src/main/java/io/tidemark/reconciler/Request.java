@@ -9,6 +9,8 @@ public record Request(EntityId entity, Action action, Instant time) {
     public enum Action {
         ADD,
         RETRY,
-        DROP
+        DROP,
+        /** Confirms a held deletion. */
+        RELEASE
     }
 }

@@ -60,7 +60,7 @@ final class Scan {
             read(
                     ends(channel),
                     event -> Report.read(channel, event)
-                            .ifPresent(report -> fold(report, event.countOrZero("meta", "failed_attempt"))));
+                            .ifPresent(report -> fold(report, event, event.countOrZero("meta", "failed_attempt"))));
         }
         readReceipts(receipts);
     }
@@ -83,7 +83,7 @@ final class Scan {
                                     record,
                                     event -> Report.read(channel, event)
                                             .filter(report -> window.contains(report.emitted()))
-                                            .ifPresent(report -> fold(report, 0)))));
+                                            .ifPresent(report -> fold(report, event, 0)))));
         }
         // They were dead letters the first time, or will be when the cursor gets there.
         deadLetters.subList(earlier, deadLetters.size()).clear();
@@ -117,11 +117,14 @@ final class Scan {
                 queue.countByState());
     }
 
-    private void fold(Report report, long failedAttempt) {
+    private void fold(Report report, Json event, long failedAttempt) {
         Job job = queue.job(report.entity()).orElse(null);
         // A report dated in the future could never be covered.
         Instant emitted = ComparableUtils.min(report.emitted(), Instant.now());
         Job reported = rules.reported(job, new Report(report.entity(), report.reason(), emitted), now);
+        if (Report.announcesDeletion(event)) {
+            reported = reported.confirmed(now);
+        }
         queue.put(
                 failedAttempt == 0
                         ? reported

@@ -94,7 +94,15 @@ class RepairRulesTest {
                 "recent_reports":[{"emitted":"1970-01-01T00:01:40Z","reason":"late"}]}""";
         Message message = new QueueFormat("prod").write(claimed);
         assertThat(message.key()).isEqualTo("prod/Q1");
-        assertThat(message.value()).asString(UTF_8).isEqualTo(version1);
+        assertThat(message.value())
+                .asString(UTF_8)
+                .isEqualTo(version1.replace("1.0.0", "1.1.0")
+                        .replace("\"reports\"", "\"deletion\":\"undecided\",\"reports\""));
+        assertThat(QueueFormat.readJob(message.value())).isEqualTo(claimed);
+        assertThat(QueueFormat.readJob(
+                                version1.replace("late", "late page-delete").getBytes(UTF_8))
+                        .deletion())
+                .isEqualTo(Job.Deletion.CONFIRMED);
         assertThat(QueueFormat.readJob(version1.getBytes(UTF_8))).isEqualTo(claimed);
         assertThatThrownBy(() ->
                         QueueFormat.readJob(version1.replace("1.0.0", "2.0.0").getBytes(UTF_8)))

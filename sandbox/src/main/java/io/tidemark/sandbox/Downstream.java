@@ -36,14 +36,16 @@ public final class Downstream implements AutoCloseable {
         return run;
     }
 
-    /** Works until the stream is drained and the repair queue holds only abandoned jobs. */
+    /** Works until the stream is drained and the repair queue holds only abandoned and held jobs. */
     public void settle(Drain updater) throws InterruptedException {
         RunSummary run;
         do {
             updater.await();
             applier.drain();
             run = reconcile();
-        } while (run.leftInAll() > run.left(Job.State.ABANDONED) || run.read() > 0);
+            // Held jobs cause receipts for as long as they are held.
+        } while (run.leftInAll() > run.left(Job.State.ABANDONED) + run.left(Job.State.HELD)
+                || (run.left(Job.State.HELD) == 0 ? run.read() : run.closed()) > 0);
     }
 
     public ApplyStatus applied() {

@@ -87,6 +87,8 @@ class StoredFormatsTest {
         assertRoundTrip(
                 new ArrivalFormat(), new Arrival(new RepairEvent(entity, false, 0, null, ORIGIN), false, TIME, TIME));
         assertRoundTrip(new Input.Format(), new Input.Taken(new RepairEvent(entity, true, 3, TIME, ORIGIN), "p", TIME));
+        assertRoundTrip(
+                new Input.Format(), new Input.Taken(new RepairEvent(entity, false, 0, TIME, ORIGIN, true), "p", TIME));
         assertRoundTrip(new Input.Format(), new Input.CaughtUp("kafka", Map.of("p", TIME), Instant.ofEpochSecond(-5)));
         assertRoundTrip(new Outgoing.Format(), new Outgoing.Tally(-1, 2, TIME, Instant.EPOCH));
     }

@@ -27,11 +27,11 @@ public record EventReader(Site site, String deploymentName, long maxBytes) imple
         return foreign(event).orElseGet(() -> pageChange(event));
     }
 
-    public Reading readRepair(byte @Nullable [] value, @Nullable String asOfHeader) {
+    public Reading readRepair(byte @Nullable [] value, @Nullable String asOfHeader, boolean unconfirmed) {
         Json event = parse(value);
         return foreign(event)
                 .orElseGet(() -> event.text("reconciliation_source").equals(deploymentName)
-                        ? new Reading.Accepted(RepairEvent.read(event, asOfHeader))
+                        ? new Reading.Accepted(RepairEvent.read(event, asOfHeader, unconfirmed))
                         : Reading.Skipped.OTHER_DEPLOYMENT);
     }
 

@@ -8,6 +8,7 @@ import io.tidemark.model.EntityId;
 import io.tidemark.model.Json;
 import io.tidemark.model.Message;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -18,13 +19,16 @@ import org.jspecify.annotations.Nullable;
  * @param exists whether the page was there
  * @param revision its latest revision; 0 for a deletion means whichever is published
  * @param asOf the reading reflects all that happened before this time; null if another tool sent the event
+ * @param unconfirmed for a deletion: publish it only if an event of the wiki has announced it
  */
 public record RepairEvent(
         EntityId entity,
         boolean exists,
         long revision,
         @Nullable Instant asOf,
-        Origin origin) implements Event {
+        Origin origin,
+        boolean unconfirmed) implements Event {
+    public static final String UNCONFIRMED_HEADER = "unconfirmed";
     public static final String AS_OF_HEADER = "as_of";
     private static final String ATTEMPT = ".attempt-";
     private static final String SCHEMA = "/rdf_streaming_updater/reconcile/1.0.0";
@@ -32,6 +36,10 @@ public record RepairEvent(
     private enum Action {
         CREATION,
         DELETION
+    }
+
+    public RepairEvent(EntityId entity, boolean exists, long revision, @Nullable Instant asOf, Origin origin) {
+        this(entity, exists, revision, asOf, origin, false);
     }
 
     /** A repair of our own, as a first attempt. Its id comes back in the receipt. */
@@ -49,7 +57,12 @@ public record RepairEvent(
     public RepairEvent asAttempt(int attempt) {
         Origin numbered = new Origin(
                 origin.schema(), origin.stream(), origin.id(), origin.id() + ATTEMPT + attempt, origin.sent());
-        return new RepairEvent(entity, exists, revision, asOf, numbered);
+        return new RepairEvent(entity, exists, revision, asOf, numbered, unconfirmed);
+    }
+
+    /** The same, unless it is a deletion: that becomes unconfirmed. */
+    public RepairEvent asUnconfirmed() {
+        return new RepairEvent(entity, exists, revision, asOf, origin, !exists);
     }
 
     /** Which attempt at a repair a request id belongs to; 0 if to none. */
@@ -60,7 +73,7 @@ public record RepairEvent(
         return number.matches("\\d{1,9}") ? Integer.parseInt(number) : 0;
     }
 
-    static RepairEvent read(Json event, @Nullable String asOfHeader) {
+    static RepairEvent read(Json event, @Nullable String asOfHeader, boolean unconfirmed) {
         boolean exists = event.choice(Action.class, "reconciliation_action") == Action.CREATION;
         long revision = event.count("revision_id");
         if (exists && revision == 0) {
@@ -72,7 +85,8 @@ public record RepairEvent(
                         .orElseThrow(() -> new BadInputException(
                                 "the header " + AS_OF_HEADER + " must be a time such as 2024-04-14T12:00:00Z"));
         Origin origin = Origin.of(event, event.instant("meta", "dt"));
-        return new RepairEvent(EntityId.parse(event.text("item")), exists, revision, asOf, origin);
+        return new RepairEvent(
+                EntityId.parse(event.text("item")), exists, revision, asOf, origin, unconfirmed && !exists);
     }
 
     public Message toMessage(Deployment deployment) {
@@ -82,7 +96,13 @@ public record RepairEvent(
                 .put("revision_id", revision)
                 .put("reconciliation_source", deployment.name())
                 .put("reconciliation_action", (exists ? Action.CREATION : Action.DELETION).name());
-        Map<String, String> headers = asOf == null ? Map.of() : Map.of(AS_OF_HEADER, Json.time(asOf));
+        Map<String, String> headers = new HashMap<>();
+        if (asOf != null) {
+            headers.put(AS_OF_HEADER, Json.time(asOf));
+        }
+        if (unconfirmed) {
+            headers.put(UNCONFIRMED_HEADER, "true");
+        }
         return new Message(Channel.RECONCILE, entity.toString(), Json.write(event), headers);
     }
 }

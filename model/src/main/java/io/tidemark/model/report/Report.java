@@ -3,6 +3,7 @@ package io.tidemark.model.report;
 import io.tidemark.model.Channel;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Json;
+import io.tidemark.model.event.PageChange;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -35,5 +36,10 @@ public record Report(EntityId entity, String reason, Instant emitted) {
                 EntityId.parse(event.text("item")),
                 reason.substring(0, Math.min(reason.length(), REASON_CHARACTERS)),
                 event.instant("meta", "dt")));
+    }
+
+    /** Whether a record of one of {@link Channel#REPORTS} is about a delete event of the wiki. */
+    public static boolean announcesDeletion(Json event) {
+        return event.optionalText("action_type").equals(Optional.of(PageChange.Kind.DELETE.action()));
     }
 }

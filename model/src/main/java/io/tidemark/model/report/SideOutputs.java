@@ -85,7 +85,7 @@ public record SideOutputs(Deployment deployment) {
 
     public Message receipt(EntityId entity, Receipt receipt, Instant now) {
         ObjectNode event = signed(
-                        "/tidemark/receipt/1.0.0",
+                        "/tidemark/receipt/1.1.0",
                         Channel.RECEIPT,
                         receipt.ticket().repairId(),
                         now)

@@ -120,6 +120,9 @@ public final class Agenda {
             decision = sequencer.decide(before, repair, now);
             time = sequencer.asOf(repair, now);
             ticket = new Ticket(repair.origin().id(), time);
+            if (decision.publish() == null) {
+                outputs.answered(entity, new Receipt(ticket, Receipt.Outcome.UNANNOUNCED, ""));
+            }
         }
         Operation publish = decision.publish();
         EntityState after = publish == Operation.DELETE ? decision.state().publishing(0) : decision.state();

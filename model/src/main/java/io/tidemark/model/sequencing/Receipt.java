@@ -12,6 +12,8 @@ public record Receipt(Ticket ticket, Outcome outcome, String error) {
         DONE,
         FAILED,
         /** It was folded into a repair with a newer reading, whose receipt speaks for both. */
-        SUPERSEDED
+        SUPERSEDED,
+        /** It was an unconfirmed deletion that no event has announced, so nothing was published. */
+        UNANNOUNCED
     }
 }

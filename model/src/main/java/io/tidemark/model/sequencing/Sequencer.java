@@ -35,13 +35,19 @@ public record Sequencer(Duration slack) {
                 : new Decision(state.hearing(time), null, null, Disposition.DEFERRED);
     }
 
-    /** Takes the reading if it is newer than all that was heard, and either way publishes the result whole. */
+    /**
+     * Takes the reading if it is newer than all that was heard, and either way publishes the result whole. An unconfirmed
+     * deletion changes nothing and publishes nothing, unless the entity is known as deleted.
+     */
     public Decision decide(EntityState state, RepairEvent repair, Instant now) {
         long asOf = asOf(repair, now).toEpochMilli();
         boolean goesBack = repair.revision() > 0 && repair.revision() < state.revision();
         EntityState next = state;
         if (state.heard() < asOf && (repair.asOf() != null || !goesBack)) {
             next = (repair.exists() ? state.live(repair.revision()) : state.deleted(0)).hearing(asOf);
+        }
+        if (repair.unconfirmed() && !next.isLive() && state.status() != EntityState.Status.DELETED) {
+            return duplicate(state);
         }
         return new Decision(next, next.isLive() ? Operation.RECONCILE : Operation.DELETE, null, null);
     }

@@ -88,10 +88,11 @@ class EventReaderTest {
                 deployment, EntityId.parse("Q7"), 0, Instant.ofEpochSecond(5), Instant.ofEpochSecond(99));
         Message message = repair.toMessage(deployment);
         String asOf = message.headers().get("as_of");
-        assertThat(reader.readRepair(message.value(), asOf)).isEqualTo(new Reading.Accepted(repair));
-        assertThat(new EventReader(SITE, "staging", 1024).readRepair(message.value(), asOf))
+        assertThat(reader.readRepair(message.value(), asOf, false)).isEqualTo(new Reading.Accepted(repair));
+        assertThat(new EventReader(SITE, "staging", 1024).readRepair(message.value(), asOf, false))
                 .isEqualTo(Reading.Skipped.OTHER_DEPLOYMENT);
-        assertThatThrownBy(() -> reader.readRepair(message.value(), "soon")).hasMessageContaining("the header as_of");
+        assertThatThrownBy(() -> reader.readRepair(message.value(), "soon", false))
+                .hasMessageContaining("the header as_of");
     }
 
     private Reading read(String json) {

@@ -74,7 +74,8 @@ class EventSamplesConformanceTest {
                 new Site.Namespace(146, "Lexeme", EntityKind.LEXEME));
         Site site = new Site(Json.read(bytes).text("meta", "domain"), "", "", namespaces);
         EventReader reader = new EventReader(site, "wdqs_sideoutputs_reconcile@eqiad", 100_000);
-        Reading reading = folder.equals("reconcile") ? reader.readRepair(bytes, null) : reader.readPageChange(bytes);
+        Reading reading =
+                folder.equals("reconcile") ? reader.readRepair(bytes, null, false) : reader.readPageChange(bytes);
         if (!(reading instanceof Reading.Accepted accepted)) {
             return reading.toString();
         }

@@ -3,6 +3,8 @@ package io.tidemark.store.verify;
 import io.tidemark.model.EntityId;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * How the store is wrong about an entity.
@@ -18,6 +20,14 @@ public record Difference(EntityId entity, Kind kind, long wiki, long store, Stri
                 .filter(each -> each.kind() != Kind.UNCHECKED)
                 .map(Difference::entity)
                 .toList();
+    }
+
+    /** The entities that the wiki no longer has. */
+    public static Set<EntityId> gone(List<Difference> differences) {
+        return differences.stream()
+                .filter(each -> each.kind() == Kind.DELETED)
+                .map(Difference::entity)
+                .collect(Collectors.toSet());
     }
 
     /** The ways of differing. */

@@ -41,6 +41,9 @@ public final class Verifier implements AutoCloseable {
 
         /** The total is an estimate. */
         default void progressed(long checked, long total) {}
+
+        /** How many entities the store has, before anything is found. Only a sweep or a sample counts them. */
+        default void counted(long stored) {}
     }
 
     /**
@@ -96,6 +99,7 @@ public final class Verifier implements AutoCloseable {
             more = sample.addAll(inspector.ask(client -> client.random(wanted)));
         }
         Roaring64NavigableMap stored = storedEntities();
+        listener.counted(stored.getLongCardinality());
         sample.forEach(entity -> stored.removeLong(entity.key()));
         while (sample.size() < size && !stored.isEmpty()) {
             long key = stored.select(ThreadLocalRandom.current().nextLong(stored.getLongCardinality()));
@@ -114,6 +118,7 @@ public final class Verifier implements AutoCloseable {
         });
         tally = sweep.tally();
         expected = sweep.expected();
+        listener.counted(expected);
         Roaring64NavigableMap unseen = sweep.unseen();
         WikiClient.batches(LongStream.of(sweep.suspects().toArray())
                         .mapToObj(EntityId::ofKey)

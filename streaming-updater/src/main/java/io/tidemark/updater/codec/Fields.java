@@ -22,6 +22,10 @@ import java.util.stream.Stream;
 
 /** The values that several codecs hold. A change here changes every one of their formats. */
 public final class Fields {
+    private static final int GONE = 0;
+    private static final int EXISTS = 1;
+    private static final int GONE_UNCONFIRMED = 2;
+
     private Fields() {}
 
     /** Writes one value. */
@@ -129,7 +133,7 @@ public final class Fields {
             writeNumber(change.parent(), out);
             writeTime(change.time(), out);
         } else if (event instanceof RepairEvent repair) {
-            out.writeBoolean(repair.exists());
+            out.writeByte(repair.exists() ? EXISTS : repair.unconfirmed() ? GONE_UNCONFIRMED : GONE);
             writeList(Stream.ofNullable(repair.asOf()).toList(), out, Fields::writeTime);
         }
     }
@@ -142,9 +146,15 @@ public final class Fields {
             return new PageChange(
                     entity, PageChange.Kind.valueOf(in.readUTF()), revision, readNumber(in), readTime(in), origin);
         }
-        boolean exists = in.readBoolean();
+        byte reading = in.readByte();
         List<Instant> asOf = readList(in, Fields::readTime);
-        return new RepairEvent(entity, exists, revision, asOf.isEmpty() ? null : asOf.get(0), origin);
+        return new RepairEvent(
+                entity,
+                reading == EXISTS,
+                revision,
+                asOf.isEmpty() ? null : asOf.get(0),
+                origin,
+                reading == GONE_UNCONFIRMED);
     }
 
     public static void writeMessage(Message message, DataOutput out) throws IOException {

@@ -60,7 +60,10 @@ public final class RecordParser {
     Optional<Input> parse(ConsumerRecord<byte[], byte[]> record, TopicPartition partition) {
         return parse(
                 () -> record.topic().equals(repairs)
-                        ? events.readRepair(record.value(), Records.header(record, RepairEvent.AS_OF_HEADER))
+                        ? events.readRepair(
+                                record.value(),
+                                Records.header(record, RepairEvent.AS_OF_HEADER),
+                                Records.header(record, RepairEvent.UNCONFIRMED_HEADER) != null)
                         : events.readPageChange(record.value()),
                 Records.position(record),
                 record.value(),
