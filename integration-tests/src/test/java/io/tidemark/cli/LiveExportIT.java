@@ -2,6 +2,7 @@ package io.tidemark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.tidemark.deployment.Program;
 import io.tidemark.exporter.content.Compression;
@@ -12,9 +13,12 @@ import io.tidemark.model.Json;
 import io.tidemark.sandbox.export.Download;
 import io.tidemark.sandbox.export.InventedHistory;
 import java.io.ByteArrayInputStream;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -86,6 +90,34 @@ class LiveExportIT extends Exporting {
             assertThat(texts(Download.rows(new ByteArrayInputStream(dump(copy, "--full")))))
                     .containsAll(texts(rows(history)));
         }
+    }
+
+    @Test
+    void redirectsAndSizesAreDumpBackupsThoughTheApiSplitsItsAnswers() throws Exception {
+        for (int page = 2; page <= 6; page++) {
+            wiki.run("#REDIRECT [[Article 1]]\n" + "é".repeat(3000), "edit.php", "--user=Admin", "Article " + page);
+        }
+        // As with Wikibase's content, the size on record is not the text's length.
+        wiki.run("UPDATE content SET content_size = content_size + 85;", "sql.php");
+        Files.writeString(
+                folder.resolve("wiki/LocalSettings.php"),
+                "\n$wgAPIMaxResultSize = 12000;\n",
+                StandardOpenOption.APPEND);
+        await().until(() -> IOUtils.toString(
+                        wiki.url()
+                                .resolve(
+                                        "/api.php?format=json&action=query&prop=revisions&rvprop=content&pageids=2%7C3%7C4%7C5%7C6"),
+                        UTF_8)
+                .contains("rvcontinue"));
+
+        Run run = export("--date", cutOff, "--recombine");
+        assertThat(run.status()).as(run.out()).isZero();
+
+        Edition history = edition(Edition.Kind.HISTORY, cutOff);
+        List<String> theirs = outline(dump(wiki, "--full"));
+        assertThat(theirs).filteredOn(line -> line.startsWith("redirect")).hasSizeGreaterThanOrEqualTo(5);
+        assertThat(outline(content(history, history.combinedFile())).stream().filter(line -> !line.equals("comment[]")))
+                .containsExactlyElementsOf(theirs);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.tidemark.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.deployment.Program;
@@ -330,7 +331,8 @@ class TableExportIT extends Exporting {
         assertThat(outcome.count("revisions")).isEqualTo(revisions);
         assertValid(ours);
         assertThat(outline(ours).stream().filter(line -> !line.equals("comment[]")))
-                .as("but for what is invalid in the sample, and for empty text, which is written as MediaWiki does")
+                .as(
+                        "but for what is invalid in the sample, and for empty text and sizes, which are written as MediaWiki does")
                 .containsExactlyElementsOf(
                         outline(Files.readAllBytes(data.resolve("MediawikiDumperOutputTest." + sample + ".Sample.xml")))
                                 .stream()
@@ -339,7 +341,13 @@ class TableExportIT extends Exporting {
                                         .replace(
                                                 "[bytes=\"0\"]",
                                                 "[bytes=\"0\", sha1=\"" + Row.sha1("") + "\", xml:space=\"preserve\"]"))
+                                .map(TableExportIT::withTheLengthOfItsText)
                                 .toList());
+    }
+
+    private static String withTheLengthOfItsText(String line) {
+        int length = line.substring(line.indexOf(']') + 1).getBytes(UTF_8).length;
+        return length == 0 ? line : line.replaceFirst("(?<=^text\\[bytes=\")\\d+", Integer.toString(length));
     }
 
     private Run fromTable(Object... arguments) {

@@ -145,6 +145,11 @@ public final class Json {
         return node.textValue();
     }
 
+    /** A string, or a whole number's digits. */
+    public String textOrDigits(String... path) {
+        return at(path).isIntegralNumber() ? at(path).asText() : text(path);
+    }
+
     public Optional<String> optionalText(String... path) {
         return has(path) ? Optional.of(text(path)) : Optional.empty();
     }

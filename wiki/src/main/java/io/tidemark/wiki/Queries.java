@@ -24,7 +24,7 @@ public final class Queries implements AutoCloseable {
             Json answer = Patience.await(() -> api.query(next, (json, clock) -> json));
             pages.accept(answer);
             continuation = answer.names("continue").stream()
-                    .map(name -> "&" + name + "=" + ActionApi.list(Stream.of(answer.text("continue", name))))
+                    .map(name -> "&" + name + "=" + ActionApi.list(Stream.of(answer.textOrDigits("continue", name))))
                     .collect(Collectors.joining());
         } while (!continuation.isEmpty());
     }

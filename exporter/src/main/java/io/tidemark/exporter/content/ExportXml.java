@@ -112,14 +112,17 @@ public final class ExportXml {
                 .element(indent, "model", slot.model())
                 .element(indent, "format", slot.format())
                 .raw(" ".repeat(indent) + "<text");
-        if (slot.bytes() >= 0) {
-            attribute("bytes", slot.bytes());
+        byte[] text = Objects.toString(slot.text(), "").getBytes(UTF_8);
+        // The size that a wiki has on record is its content model's own measure, which for Wikibase is not the length.
+        long bytes = text.length > 0 ? text.length : slot.bytes();
+        if (bytes >= 0) {
+            attribute("bytes", bytes);
         }
         if (!slot.sha1().isEmpty()) {
             attribute("sha1", slot.sha1());
         }
         return raw(slot.hidden() ? " deleted=\"deleted\"" : slot.text() == null ? "" : " xml:space=\"preserve\"")
-                .rest("text", Objects.toString(slot.text(), ""));
+                .rest("text", text);
     }
 
     private ExportXml element(int indent, String name, Object content) {
@@ -127,13 +130,20 @@ public final class ExportXml {
     }
 
     private ExportXml rest(String name, String content) {
-        return content.isEmpty()
+        return rest(name, content.getBytes(UTF_8));
+    }
+
+    private ExportXml rest(String name, byte[] content) {
+        return content.length == 0
                 ? raw(" />\n")
                 : raw(">").text(content, false).raw("</").raw(name).raw(">\n");
     }
 
     private ExportXml attribute(String name, Object value) {
-        return raw(" ").raw(name).raw("=\"").text(value.toString(), true).raw("\"");
+        return raw(" ").raw(name)
+                .raw("=\"")
+                .text(value.toString().getBytes(UTF_8), true)
+                .raw("\"");
     }
 
     /** Takes only ASCII. */
@@ -143,8 +153,7 @@ public final class ExportXml {
     }
 
     /** What XML cannot hold becomes U+FFFD, as in MediaWiki. What a parser would turn into other white space is a reference. */
-    private ExportXml text(String text, boolean inAttribute) {
-        byte[] bytes = text.getBytes(UTF_8);
+    private ExportXml text(byte[] bytes, boolean inAttribute) {
         int plain = 0;
         for (int i = nextSpecial(bytes, 0); i < bytes.length; i = nextSpecial(bytes, i + 1)) {
             String escaped = switch (bytes[i]) {

@@ -49,7 +49,7 @@ public record Row(
     /**
      * One slot's content.
      *
-     * @param bytes below 0 if unknown
+     * @param bytes the size on record, which is written only where there is no text; below 0 if unknown
      * @param text null if it is hidden or lost
      */
     public record Slot(

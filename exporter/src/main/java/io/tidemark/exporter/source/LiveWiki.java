@@ -87,28 +87,31 @@ public final class LiveWiki implements AutoCloseable {
 
     /** Up to {@link WikiClient#BATCH} revisions as they are now, by id. Those that have been deleted are left out. */
     public Map<Long, Row> revisions(Collection<Long> ids, boolean withText) {
-        Map<Long, Row> rows = new HashMap<>();
+        List<Json> pages = new ArrayList<>();
         Set<Long> deleted = new HashSet<>();
-        Map<Long, String> redirects = new HashMap<>();
         api.ask(
                 "prop=revisions%7Cinfo&rvslots=*&rvprop=" + DETAILS + (withText ? "%7Ccontent" : "") + "&revids="
                         + Queries.list(ids.stream()),
                 answer -> {
                     answer.children("query", "badrevids").forEach(bad -> deleted.add(bad.count("revid")));
-                    for (Json page : answer.children("query", "pages")) {
-                        if (!page.has("revisions")) {
-                            continue;
-                        }
-                        if (page.isTrue("redirect")) {
-                            redirects.computeIfAbsent(page.count("pageid"), id -> target(id, page.text("title")));
-                        }
-                        Row.Heading heading = new Row.Heading(
-                                title(page), page.count("ns"), redirects.getOrDefault(page.count("pageid"), ""));
-                        page.children("revisions")
-                                .forEach(revision ->
-                                        rows.put(revision.count("revid"), row(key(page, revision), heading, revision)));
-                    }
+                    pages.addAll(answer.children("query", "pages"));
                 });
+        // Of an answer that is split, only one piece tells that a page is a redirect, and it may have none of its
+        // revisions.
+        Map<Long, String> redirects = new HashMap<>();
+        pages.stream()
+                .filter(page -> page.isTrue("redirect"))
+                .forEach(page -> redirects.computeIfAbsent(page.count("pageid"), id -> target(id, page.text("title"))));
+        Map<Long, Row> rows = new HashMap<>();
+        for (Json page : pages) {
+            if (page.has("revisions")) {
+                Row.Heading heading = new Row.Heading(
+                        title(page), page.count("ns"), redirects.getOrDefault(page.count("pageid"), ""));
+                page.children("revisions")
+                        .forEach(revision ->
+                                rows.put(revision.count("revid"), row(key(page, revision), heading, revision)));
+            }
+        }
         for (long id : ids) {
             if (!rows.containsKey(id) && !deleted.contains(id) && !isArchived(id)) {
                 throw new BadInputException("the wiki's answer neither has revision " + id + " nor calls it deleted");

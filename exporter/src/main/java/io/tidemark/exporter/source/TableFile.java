@@ -36,16 +36,18 @@ public record TableFile(Place place, Storage.Entry entry) implements Serializabl
         void accept(Json row, long number) throws Exception;
     }
 
-    /** The data files at a place, but for those in another wiki's folder, such as {@code wiki_id=enwiki}. */
+    /** The data files of a plain table, but for those in another wiki's folder, such as {@code wiki_id=enwiki}. */
     public static List<TableFile> at(Place place, Predicate<String> wikis) throws IOException {
         try (Storage storage = place.open()) {
-            List<TableFile> all = storage.list("").stream()
+            List<Storage.Entry> entries = storage.list("");
+            List<TableFile> all = entries.stream()
                     .filter(entry -> !entry.name().matches("(.*/)?[._].*"))
                     .map(entry -> new TableFile(place, entry))
                     .toList();
             if (all.isEmpty()) {
                 throw new TidemarkException(place.location() + ": no such file, or a folder without any");
             }
+            TableFormats.requirePlain(place, entries);
             return all.stream()
                     .filter(file -> file.wiki().map(wikis::test).orElse(true))
                     .toList();

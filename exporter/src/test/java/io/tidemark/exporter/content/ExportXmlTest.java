@@ -65,7 +65,7 @@ class ExportXmlTest {
                 DocumentBuilderFactory.newDefaultInstance().newDocumentBuilder().parse(new ByteArrayInputStream(xml));
         assertThat(parsed.getElementsByTagName("text").item(0).getTextContent()).isEqualTo(allowed);
         try (ExportXmlReader reader = new ExportXmlReader(new ByteArrayInputStream(xml))) {
-            assertThat(reader.next()).contains(row(allowed, false));
+            assertThat(reader.next()).contains(row(allowed, text, false));
         }
     }
 
@@ -82,7 +82,7 @@ class ExportXmlTest {
                         "hash")))
                 .asString(UTF_8)
                 .contains(
-                        "<text bytes=\"9\" deleted=\"deleted\" />",
+                        "<text bytes=\"6\" deleted=\"deleted\" />",
                         "<contributor deleted=\"deleted\" />",
                         "<comment deleted=\"deleted\" />",
                         "<sha1 />")
@@ -90,6 +90,10 @@ class ExportXmlTest {
     }
 
     private static Row row(String text, boolean hidden) {
+        return row(text, text, hidden);
+    }
+
+    private static Row row(String text, String original, boolean hidden) {
         return new Row(
                 new RowKey(1, 60, 2),
                 new Row.Heading(text, 0, text),
@@ -97,7 +101,8 @@ class ExportXmlTest {
                 new Row.Author(text, 5),
                 true,
                 text,
-                List.of(new Row.Slot(Row.MAIN, 2, "wikitext", "text/x-wiki", 9, "hash", text, hidden)),
+                List.of(new Row.Slot(
+                        Row.MAIN, 2, "wikitext", "text/x-wiki", original.getBytes(UTF_8).length, "hash", text, hidden)),
                 "hash");
     }
 
