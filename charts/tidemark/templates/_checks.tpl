@@ -59,13 +59,15 @@
 {{- $secrets := include "tidemark.secrets" . | fromJson -}}
 {{- $where := .storeName | default "" | printf "stores.%s." | trimPrefix "stores.." -}}
 {{- range $key, $_ := merge dict $given $secrets -}}
+  {{- /* A key that lacks its separator has its value in it. */ -}}
+  {{- $shown := regexReplaceAll "(?s)[^\\w.-].*" $key "..." -}}
   {{- $type := (get $declared $key | default dict).type -}}
   {{- $inMap := regexMatch "^(kafka\\.properties|wiki\\.namespaces|serve\\.stores)\\." $key -}}
   {{- if not (or $type $inMap) -}}
-    {{- fail (printf "%ssettings: there is no setting %s; see docs/settings.md" $where $key) -}}
+    {{- fail (printf "%ssettings: there is no setting %s; see docs/settings.md" $where $shown) -}}
   {{- end -}}
   {{- if and (hasKey $given $key) (or (eq (toString $type) "secret") (and $inMap (regexMatch "password|jaas|secret" $key))) -}}
-    {{- fail (printf "%ssettings: %s would end up in a ConfigMap; name its Secret under %ssecrets" $where $key $where) -}}
+    {{- fail (printf "%ssettings: %s would end up in a ConfigMap; name its Secret under %ssecrets" $where $shown $where) -}}
   {{- end -}}
 {{- end -}}
 {{- $all := merge dict $given $secrets -}}

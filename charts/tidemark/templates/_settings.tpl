@@ -78,7 +78,7 @@
 {{- $units := dict "ms" 1 "s" 1000 "m" 60000 "min" 60000 "h" 3600000 -}}
 {{- $unit := regexReplaceAll "^[0-9]+" $text "" -}}
 {{- if or (eq $unit $text) (not (hasKey $units $unit)) -}}
-  {{- fail (printf "settings: %s must be a whole number of ms, s, min or h, such as 30s, not '%s'" .key $text) -}}
+  {{- fail (printf "settings: %s must be a whole number of ms, s, min or h, such as 30s" .key) -}}
 {{- end -}}
 {{- mul (trimSuffix $unit $text | atoi) (get $units $unit) -}}
 {{- end -}}

@@ -1,5 +1,6 @@
 package io.tidemark.cli;
 
+import io.tidemark.config.Secrets;
 import io.tidemark.config.SettingsException;
 import io.tidemark.follow.Follower;
 import io.tidemark.updater.SettingsOptions;
@@ -80,7 +81,7 @@ final class FollowCommand implements Callable<Integer> {
             command.commandLine()
                     .getOut()
                     .println(Table.of(List.of(
-                            List.of("SPARQL", follower.queryUrl().toString()),
+                            List.of("SPARQL", Secrets.shown(follower.queryUrl())),
                             List.of("Status", follower.statusUrl().toString()),
                             List.of("Settings", follower.settingsFile().toString()))));
             Thread.currentThread().join();

@@ -4,6 +4,7 @@ import com.sun.net.httpserver.HttpExchange;
 import io.prometheus.metrics.exporter.httpserver.HTTPServer;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import io.tidemark.config.Secrets;
 import io.tidemark.config.Settings;
 import io.tidemark.model.TidemarkException;
 import java.io.ByteArrayOutputStream;
@@ -81,7 +82,7 @@ final class MetricsEndpoint implements AutoCloseable {
             }
         } catch (IOException e) {
             LoggerFactory.getLogger(MetricsEndpoint.class)
-                    .warn("Cannot push the metrics to {}: {}", url, TidemarkException.reason(e));
+                    .warn("Cannot push the metrics to {}: {}", Secrets.shown(url), TidemarkException.reason(e));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -2,12 +2,14 @@ package io.tidemark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tidemark.config.Secrets;
 import io.tidemark.config.SettingsException;
 import io.tidemark.config.SettingsLoader;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.reconciler.EntityList;
+import io.tidemark.updater.UsageErrors;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,12 +17,12 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Function;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point. Data goes to standard output and logs to standard error. */
 @Command(
@@ -98,8 +100,9 @@ public final class Tidemark {
                         LocalDate.class,
                         converter(text -> LocalDate.ofInstant(SettingsLoader.time(text), ZoneOffset.UTC)))
                 .registerConverter(Instant.class, converter(SettingsLoader::time))
-                .setParameterExceptionHandler((failure, arguments) -> misused(failure, arguments.length == 0))
-                .setExecutionExceptionHandler((failure, command, parsed) -> root.failed(failure, command.getErr()));
+                .setParameterExceptionHandler((failure, arguments) -> misused(failure, List.of(arguments)))
+                .setExecutionExceptionHandler(
+                        (failure, command, parsed) -> root.failed(failure, parsed.originalArgs(), command.getErr()));
     }
 
     private static <T> CommandLine.ITypeConverter<T> converter(Function<String, T> parser) {
@@ -107,39 +110,36 @@ public final class Tidemark {
             try {
                 return parser.apply(text);
             } catch (BadInputException | SettingsException e) {
-                throw new CommandLine.TypeConversionException(e.getMessage());
+                throw new UsageErrors.Explained(TidemarkException.reason(e));
             }
         };
     }
 
-    private static int misused(ParameterException failure, boolean noArguments) {
+    private static int misused(ParameterException failure, List<String> arguments) {
         CommandLine command = failure.getCommandLine();
-        if (noArguments) {
+        if (arguments.isEmpty()) {
             command.usage(command.getErr());
             return MISUSED;
         }
-        List<String> suggestions =
-                failure instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
         command.getErr()
-                .println("tidemark: " + failure.getMessage() + ". "
-                        + (suggestions.isEmpty() ? "" : "Did you mean " + suggestions.get(0) + "? ")
-                        + "See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+                .println("tidemark: " + UsageErrors.describe(failure, arguments) + " See '"
+                        + command.getCommandSpec().qualifiedName() + " --help'.");
         return MISUSED;
     }
 
-    private int failed(Exception failure, PrintWriter err) {
+    private int failed(Exception failure, List<String> arguments, PrintWriter err) {
         if (Shutdown.isRequested()) {
             return 0;
         }
         if (verbose) {
-            failure.printStackTrace(err);
+            err.print(Secrets.hideStrays(ExceptionUtils.getStackTrace(failure), arguments));
         }
         boolean explained = failure instanceof SettingsException || failure instanceof TidemarkException;
-        err.println("tidemark: "
-                + (explained
-                        ? String.valueOf(failure.getMessage()).replaceAll("\\s*\\R\\s*", " ")
-                        : failure.getClass().getSimpleName() + ": " + TidemarkException.reason(failure)
-                                + " (--verbose tells more)"));
+        String message = (explained
+                ? String.valueOf(failure.getMessage()).replaceAll("\\s*\\R\\s*", " ")
+                : failure.getClass().getSimpleName() + ": " + TidemarkException.reason(failure)
+                        + " (--verbose tells more)");
+        err.println("tidemark: " + Secrets.hideStrays(message, arguments));
         return failure instanceof SettingsException ? MISUSED : FAILED;
     }
 }

@@ -33,7 +33,7 @@ public record CheckpointSettings(
     static void checkPlace(String key, @Nullable String dir) {
         SettingsException.check(
                 dir == null || !dir.contains("://") || dir.matches("s3://[a-z0-9][a-z0-9.-]*/[^/].*|file:///.+"),
-                key + " must be a folder or s3://bucket/path, not '" + dir + "'");
+                key + " must be a folder or s3://bucket/path");
     }
 
     /** The S3 client, for checkpoints and for dumps. */

@@ -35,7 +35,8 @@ public record KafkaSettings(
 
     public KafkaSettings {
         bootstrapServers.forEach(server -> SettingsException.check(
-                server.matches("\\S+:\\d{1,5}"), "kafka.bootstrap-servers takes host:port, not '" + server + "'"));
+                server.matches("[^\\s@]+:\\d{1,5}"),
+                "kafka.bootstrap-servers takes host:port for each broker; a login goes under kafka.sasl"));
     }
 
     /** Encryption, and a client certificate. */

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
@@ -18,14 +19,17 @@ record References(Map<String, String> environment) {
 
     /** An assignment as it may be saved. */
     static String inPlaceOfSecret(String assignment) {
-        String key = SettingsLoader.canonical(assignment.substring(0, assignment.indexOf('=')));
-        Declaration declaration = Declaration.ALL.get(key);
-        boolean isSecret = declaration == null
-                ? key.matches("(?i).*(password|jaas|secret).*")
-                : declaration.type() == Secret.class;
-        return isSecret && !assignment.matches("[^=]*=\\s*(\\$\\{[^}]*})?\\s*")
+        int equals = assignment.indexOf('=');
+        String key = SettingsLoader.canonical(assignment.substring(0, equals));
+        String value = assignment.substring(equals + 1);
+        return Secrets.isKeyOfOne(key) && !value.isBlank() && !isWhole(value)
                 ? key + "=${env:TIDEMARK_" + key.replaceAll("\\W", "_").toUpperCase(Locale.ROOT) + "}"
                 : assignment;
+    }
+
+    /** Whether a value is one reference and no more. */
+    static boolean isWhole(String value) {
+        return value.strip().matches("\\$\\{[^}]*}");
     }
 
     String expand(SettingsFile.Entry entry) {
@@ -37,10 +41,12 @@ record References(Map<String, String> environment) {
 
     private String lookUp(String subject, String reference) {
         String name = reference.substring(reference.indexOf(':') + 1);
+        // A shell may have put the secret itself in the place of its name.
+        String shown = name.matches("[A-Z_][A-Z0-9_]*|\\.{0,2}/[\\w./-]+") ? name : "that it names";
         if (reference.startsWith("env:")) {
             return Optional.ofNullable(environment.get(name))
                     .orElseThrow(() -> new SettingsException(
-                            subject + " needs the environment variable " + name + ", which is not set"));
+                            subject + " needs the environment variable " + shown + ", which is not set"));
         }
         SettingsException.check(
                 reference.startsWith("file:"),
@@ -54,8 +60,8 @@ record References(Map<String, String> environment) {
                     .decode(ByteBuffer.wrap(bytes))
                     .toString()
                     .replaceAll("\\A\\uFEFF|[\\r\\n]+\\z", "");
-        } catch (IOException e) {
-            throw new SettingsException(subject + " needs the file " + name + ", which cannot be read as UTF-8 text");
+        } catch (IOException | InvalidPathException e) {
+            throw new SettingsException(subject + " needs the file " + shown + ", which cannot be read as UTF-8 text");
         }
     }
 }

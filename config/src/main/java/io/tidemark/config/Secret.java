@@ -4,6 +4,8 @@ import java.io.Serializable;
 
 /** A value that must not be printed. */
 public final class Secret implements Serializable {
+    static final String HIDDEN = "[hidden]";
+
     private final String value;
 
     public Secret(String value) {
@@ -16,6 +18,6 @@ public final class Secret implements Serializable {
 
     @Override
     public String toString() {
-        return "[hidden]";
+        return HIDDEN;
     }
 }

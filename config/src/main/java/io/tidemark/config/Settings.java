@@ -39,8 +39,7 @@ public record Settings(
         implements Serializable {
 
     public Settings {
-        SettingsException.check(
-                name.matches("[\\w.@-]{1,100}"), "name may hold only letters, digits and . _ @ -, not '" + name + "'");
+        SettingsException.check(name.matches("[\\w.@-]{1,100}"), "name may hold only letters, digits and . _ @ -");
     }
 
     public boolean readsKafka() {
@@ -105,8 +104,7 @@ public record Settings(
 
         private static void checkName(String key, String name) {
             SettingsException.check(
-                    name.matches("[\\w.-]{1,220}"),
-                    key + ": a topic name may hold only letters, digits and . _ -, not '" + name + "'");
+                    name.matches("[\\w.-]{1,220}"), key + ": a topic name may hold only letters, digits and . _ -");
         }
     }
 

@@ -47,18 +47,20 @@ final class SettingsFile {
             } else if (token == JsonToken.START_ARRAY) {
                 StringJoiner elements = new StringJoiner(",");
                 while (parser.nextToken() != JsonToken.END_ARRAY) {
-                    elements.add(scalar(key));
+                    elements.add(scalar());
                 }
                 entries.add(new Entry(key, elements.toString(), place));
             } else {
-                entries.add(new Entry(key, token == JsonToken.VALUE_NULL ? "" : scalar(key), place));
+                entries.add(new Entry(key, token == JsonToken.VALUE_NULL ? "" : scalar(), place));
             }
         }
     }
 
-    private String scalar(String key) throws IOException {
+    private String scalar() throws IOException {
         if (parser.isCurrentAlias() || !parser.currentToken().isScalarValue()) {
-            throw new SettingsException(place() + ": " + key + " takes plain values, not aliases or nested lists");
+            throw new SettingsException(
+                    place()
+                            + ": a setting takes plain values, not aliases or nested lists; put quotes around a value that starts with *");
         }
         return parser.getText();
     }

@@ -18,6 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds {@link Settings} from the defaults, then a file, then {@code KEY=VALUE} overrides. */
 public final class SettingsLoader {
+    private static final String SEPARATORS = "a key ends with = after --set, and with a colon and a space in a file";
+
+    /** An unknown key that is further than this from a known one may have a value in it. */
+    private static final int TYPOS = 2;
+
     private final References references;
     private final Map<String, SettingsFile.Entry> given = new HashMap<>();
     private final Map<String, Map<String, String>> maps = new HashMap<>();
@@ -34,7 +39,7 @@ public final class SettingsLoader {
     public static Settings load(
             List<String> defaults, @Nullable Path file, List<String> overrides, Map<String, String> environment) {
         SettingsLoader loader = new SettingsLoader(environment);
-        defaults.forEach(loader::assign);
+        loader.assign(defaults);
         Map<String, SettingsFile.Entry> preset = Map.copyOf(loader.given);
         if (file != null) {
             for (SettingsFile.Entry entry : SettingsFile.read(file)) {
@@ -45,7 +50,7 @@ public final class SettingsLoader {
                 }
             }
         }
-        overrides.forEach(loader::assign);
+        loader.assign(overrides);
         return (Settings) loader.build("", Settings.class);
     }
 
@@ -66,10 +71,14 @@ public final class SettingsLoader {
         return Declaration.ALL.containsKey(key) ? key : written.strip();
     }
 
-    private void assign(String assignment) {
-        int equals = assignment.indexOf('=');
-        SettingsException.check(equals > 0, "--set takes KEY=VALUE, such as --set checkpoints.interval=1s");
-        take(new SettingsFile.Entry(assignment.substring(0, equals), assignment.substring(equals + 1), "--set"));
+    private void assign(List<String> assignments) {
+        for (int i = 0; i < assignments.size(); i++) {
+            String assignment = assignments.get(i);
+            String place = assignments.size() == 1 ? "--set" : "--set number " + (i + 1);
+            int equals = assignment.indexOf('=');
+            SettingsException.check(equals > 0, place + " takes KEY=VALUE, such as --set checkpoints.interval=1s");
+            take(new SettingsFile.Entry(assignment.substring(0, equals), assignment.substring(equals + 1), place));
+        }
     }
 
     /** Reads a duration as settings spell it, for command-line options. */
@@ -88,13 +97,24 @@ public final class SettingsLoader {
         String key = Values.kebab(written);
         for (Declaration declaration : Declaration.ALL.values()) {
             if (declaration.isMap() && key.startsWith(declaration.key() + ".")) {
+                String name = written.substring(declaration.key().length() + 1);
+                // A store's name is for people, and can be any text but an address.
+                boolean isName = name.matches("[\\w.-]+") || (key.startsWith("serve.stores.") && !name.contains("://"));
+                SettingsException.check(
+                        isName,
+                        entry.place() + ": a name under " + declaration.key()
+                                + " may hold only letters, digits and . _ -; " + SEPARATORS);
                 maps.computeIfAbsent(declaration.key(), unused -> new HashMap<>())
-                        .put(written.substring(declaration.key().length() + 1), references.expand(entry));
+                        .put(name, references.expand(entry));
                 return null;
             }
         }
         Declaration declaration = Declaration.ALL.get(key);
         if (declaration != null && !declaration.isMap()) {
+            SettingsException.check(
+                    Secrets.isKeyOfOne(key) || !Secrets.runsIntoOne(entry.text()),
+                    entry.place() + ": the value of " + key
+                            + " runs on into a secret; give each setting its own line, or its own --set");
             return given.put(key, entry);
         }
         Optional<String> member = declaration != null
@@ -103,14 +123,24 @@ public final class SettingsLoader {
                         .filter(known -> known.startsWith(key + "."))
                         .findFirst();
         if (member.isEmpty()) {
-            throw new SettingsException(
-                    entry.place() + ": there is no setting " + written + "; did you mean " + nearest(key) + "?");
+            throw new SettingsException(entry.place() + ": " + unknown(key));
         }
         SettingsException.check(
                 entry.text().isBlank(),
                 entry.place() + ": " + written + " is a section and takes no value; set a key in it, such as "
                         + member.get());
         return null;
+    }
+
+    private String unknown(String key) {
+        String start = key.replaceFirst("(?s)[^\\w.-].*", "");
+        String meant = nearest(start);
+        if (!start.equals(key)) {
+            return "did you mean " + meant + "? Mind that " + SEPARATORS;
+        }
+        boolean isSlip = meant.endsWith("." + key)
+                || LevenshteinDistance.getDefaultInstance().apply(key, meant) <= TYPOS;
+        return "there is no " + (isSlip ? "setting " + key : "such setting") + "; did you mean " + meant + "?";
     }
 
     /** A key that is right but for its section is nearer than any misspelling. */

@@ -43,7 +43,8 @@ public final class SettingsReference {
                   update-url: http://localhost:3030/wiki/update
                 ```
 
-                Keep secrets out of the file: any value can hold `${env:NAME}` or `${file:PATH}`, and `$${` stands for a literal `${`.
+                Keep secrets out of the file: any value can hold `${env:NAME}` or `${file:PATH}`, and `$${` stands for a literal `${`. No refusal repeats a value,
+                and messages show an address without its query. Other users of a machine can see what is passed with `--set`.
                 Durations and sizes need a unit (`ms`, `s`, `min`, `h`, `d`; `KB`, `MB`, `GB`, in powers of 1024).
                 Times are ISO 8601, in UTC unless they have an offset. With `--set`, a list is separated by commas, and a map takes
                 one entry at a time: `--set kafka.properties.client.rack=a`.

@@ -70,8 +70,7 @@ public record SparqlSettings(
                 "sparql.token may hold only printable ASCII characters, and no spaces");
         SettingsException.check(
                 graph == null || graph.matches(IRI),
-                "sparql.graph must be an IRI without angle brackets, such as http://www.wikidata.org/, not '" + graph
-                        + "'");
+                "sparql.graph must be an IRI without angle brackets, such as http://www.wikidata.org/");
     }
 
     public URI queryEndpoint() {

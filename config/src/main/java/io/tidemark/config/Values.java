@@ -70,7 +70,7 @@ final class Values {
         Object value = parse(declaration.key(), declaration.type(), text);
         String min = declaration.setting().min();
         if (!min.isEmpty() && magnitude(value) < magnitude(parse(declaration.key(), declaration.type(), min))) {
-            throw new SettingsException(declaration.key() + " must be at least " + min + ", not " + text);
+            throw new SettingsException(declaration.key() + " must be at least " + min);
         }
         return value;
     }
@@ -80,9 +80,7 @@ final class Values {
         try {
             return type.parser().apply(wanted == Secret.class ? text : text.strip());
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
-            // An address may carry a password.
-            String found = wanted == URI.class ? text.replaceFirst("(://)?[^/]*@", "$1...@") : text;
-            throw new SettingsException(name + " must be " + type.wanted() + ", not '" + found + "'");
+            throw new SettingsException(name + " must be " + type.wanted());
         }
     }
 

@@ -71,7 +71,7 @@ public record WikiSettings(
         SettingsException.check(maxResponseSize.bytes() <= 1L << 30, "wiki.max-response-size must be at most 1GB");
         namespaces.forEach((kind, number) -> SettingsException.check(
                 kind.matches("(?i)item|property|lexeme|media") && number.matches("\\d{1,9}"),
-                "wiki.namespaces maps item, property, lexeme or media to a number, not " + kind + " to " + number));
+                "wiki.namespaces maps item, property, lexeme or media to a number, and nothing else"));
         if (url != null) {
             SettingsException.check(
                     url.getRawPath().matches("/?") && url.getRawQuery() == null,

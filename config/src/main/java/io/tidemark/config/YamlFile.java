@@ -10,7 +10,10 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Objects;
+import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Opens a YAML file, and says in one line what is wrong with it. */
@@ -35,18 +38,37 @@ final class YamlFile {
         } catch (NoSuchFileException e) {
             throw new SettingsException("the " + kind + " " + file + " does not exist");
         } catch (JsonProcessingException e) {
-            // SnakeYAML's full message quotes the line, which may hold a secret.
-            if (e.getCause() instanceof MarkedYAMLException marked) {
-                throw new SettingsException(file + " line "
-                        + (marked.getProblemMark().getLine() + 1) + " is not YAML: " + marked.getProblem());
-            }
-            throw new SettingsException(
-                    e.getCause() != null && e.getCause().getCause() instanceof CharacterCodingException
-                            ? file + " is not UTF-8; save it as UTF-8"
-                            : file + " is not usable YAML: "
-                                    + e.getOriginalMessage().lines().findFirst().orElse(""));
+            throw new SettingsException(file + problem(e));
         } catch (IOException e) {
             throw new SettingsException("cannot read the " + kind + " " + file + ": " + e.getMessage());
         }
+    }
+
+    /** The parser's own messages quote the file, which may hold a secret. */
+    private static String problem(JsonProcessingException failure) {
+        Throwable cause = failure.getCause();
+        if (cause instanceof MarkedYAMLException marked) {
+            Mark start = Objects.requireNonNullElse(marked.getContextMark(), marked.getProblemMark());
+            Mark end = marked.getProblemMark();
+            boolean openQuote = String.valueOf(marked.getContext()).contains("quoted scalar");
+            return " line " + ((openQuote ? start : end).getLine() + 1) + " is not YAML: "
+                    + (openQuote
+                            ? "a quote is not closed, or a backslash within double quotes is not doubled"
+                            : marked.getProblem().contains("(TAB)")
+                                    ? "indent with spaces, not tabs"
+                                    : "it fails at column " + (end.getColumn() + 1)
+                                            + ". Check the indentation, that a space follows each key's colon, and that a value with punctuation is in quotes");
+        }
+        if (cause != null && cause.getCause() instanceof CharacterCodingException) {
+            return " is not UTF-8; save it as UTF-8";
+        }
+        if (cause instanceof ReaderException reader) {
+            return " has a control character at position " + (reader.getPosition() + 1)
+                    + "; remove it, or save the file as UTF-8";
+        }
+        return failure.getOriginalMessage().startsWith("Duplicate field")
+                ? " line " + failure.getLocation().getLineNr()
+                        + ": this key is already set in its section; keep one of them"
+                : " is not usable YAML";
     }
 }

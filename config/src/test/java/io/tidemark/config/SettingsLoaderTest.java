@@ -82,8 +82,8 @@ class SettingsLoaderTest {
             wiki.ulr=x                    | there is no setting wiki.ulr; did you mean wiki.url?
             socket-timeout=1s             | did you mean checkpoints.s3.socket-timeout?
             checkpoints.interval=5        | checkpoints.interval must be a duration with its unit
-            slack=1s                      | slack must be at least 2s, not 1s
-            rdf.profile=loose             | rdf.profile must be one of exact, wdqs, not 'loose'
+            slack=1s                      | slack must be at least 2s
+            rdf.profile=loose             | rdf.profile must be one of exact, wdqs
             wiki.url=www.wikidata.org     | wiki.url must be an http:// or https:// address
             wiki.url=https://w.example/w/ | wiki.url is the server alone, such as https://w.example
             kafka=localhost:9092          | kafka is a section and takes no value

@@ -2,6 +2,7 @@ package io.tidemark.doctor;
 
 import io.tidemark.config.Durations;
 import io.tidemark.config.InputSettings;
+import io.tidemark.config.Secrets;
 import io.tidemark.config.Settings;
 import io.tidemark.kafka.Installation;
 import io.tidemark.model.BadInputException;
@@ -31,7 +32,7 @@ record WikiChecks(Settings settings, Site site) {
                 "input",
                 settings.input().source() == InputSettings.Source.RECENT_CHANGES
                         ? "the recent changes can be read"
-                        : settings.input().streamUrl() + " answers");
+                        : Secrets.shown(settings.input().streamUrl()) + " answers");
     }
 
     Check entityData() {

@@ -41,6 +41,7 @@ final class WikiAddress {
     /** The first that leads to an API. If none does, it fails as the likeliest did. */
     static List<String> find(String pasted, Function<List<String>, Settings> settings) {
         TidemarkException first = null;
+        String shown = pasted.replaceFirst("(?s)[?#].*", "");
         for (List<String> candidate : candidates(pasted)) {
             try {
                 Sites.discover(settings.apply(candidate).wiki());
@@ -49,11 +50,11 @@ final class WikiAddress {
                 String reason = TidemarkException.reason(requireNonNull(e.getCause()));
                 if (!reason.contains("HTTP 404") && !reason.contains("not a MediaWiki API")) {
                     throw new TidemarkException(
-                            "Cannot follow the wiki at " + pasted + ": " + reason + ". Check --wiki.", e);
+                            "Cannot follow the wiki at " + shown + ": " + reason + ". Check --wiki.", e);
                 }
                 first = first == null
                         ? new TidemarkException(
-                                "There is no MediaWiki at " + pasted + ": " + reason
+                                "There is no MediaWiki at " + shown + ": " + reason
                                         + ". Pass the address of its api.php.",
                                 e)
                         : first;

@@ -179,6 +179,7 @@ class ChartIT {
             settings.checkpoints.dir=/data | must be s3://
             settings.updater.parallelism=11 | must not exceed wiki.max-connections
             settings.wiki.ur=x | there is no setting wiki.ur
+            settings.wiki.password:Sekr3t== | there is no setting wiki.password...;
             stores.fuseki.settings.sparql.token=hunter2 | stores.fuseki.settings: sparql.token would end up in a ConfigMap
             settings.kafka.sasl.username=me | goes with kafka.sasl.password under secrets
             stores.twin.settings.sparql.query-url=http://fuseki:3030/wiki/update | would write the same graph

@@ -8,10 +8,13 @@ import io.tidemark.model.TidemarkException;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
+import javax.security.auth.login.LoginException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -104,8 +107,19 @@ public record Kafka(KafkaSettings settings) implements Serializable {
         try {
             return constructor.get();
         } catch (KafkaException e) {
-            Throwable cause = e.getCause() == null ? e : e.getCause();
-            throw new SettingsException("the kafka settings do not give a working client: " + cause.getMessage());
+            throw new SettingsException("the kafka settings do not give a working client: " + withoutValues(e));
         }
+    }
+
+    /** Kafka quotes a property's value, and the words of a JAAS configuration, among which is its password. */
+    private static String withoutValues(KafkaException failure) {
+        if (ExceptionUtils.getThrowableList(failure).stream()
+                .anyMatch(cause -> cause instanceof LoginException
+                        || String.valueOf(cause.getMessage()).contains("JAAS"))) {
+            return "the login cannot be set up. Check kafka.sasl, or that sasl.jaas.config reads like: CLASS required username=\"...\" password=\"...\";";
+        }
+        Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
+        return String.valueOf(cause.getMessage())
+                .replaceFirst("(?s)Invalid value .* for configuration (\\S+?):? .*", "the value of $1 is invalid");
     }
 }

@@ -1,14 +1,17 @@
 package io.tidemark.updater;
 
 import io.tidemark.config.CheckpointSettings;
+import io.tidemark.config.Secrets;
 import io.tidemark.config.Settings;
 import io.tidemark.config.SettingsException;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.ProgressLog;
+import io.tidemark.model.TidemarkException;
 import io.tidemark.model.report.Progress;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import org.apache.flink.configuration.Configuration;
@@ -23,8 +26,7 @@ public final class ClusterMain {
     private ClusterMain() {}
 
     public static void main(String[] arguments) throws Exception {
-        Settings settings =
-                CommandLine.populateCommand(new SettingsOptions(), arguments).load();
+        Settings settings = settings(arguments);
         StreamExecutionEnvironment flink = StreamExecutionEnvironment.getExecutionEnvironment();
         checkS3(settings.checkpoints(), flink.getConfiguration());
         flink.configure(FlinkOptions.ofJob(settings));
@@ -57,6 +59,18 @@ public final class ClusterMain {
     private static Optional<Progress> marker(Installation installation) {
         try (LogReader reader = new LogReader(installation.kafka())) {
             return new ProgressLog(reader, installation.deployment()).latest();
+        }
+    }
+
+    /** Flink logs whatever is thrown here, with its causes. */
+    private static Settings settings(String[] arguments) {
+        try {
+            return CommandLine.populateCommand(new SettingsOptions(), arguments).load();
+        } catch (CommandLine.ParameterException e) {
+            throw new SettingsException(
+                    UsageErrors.describe(e, List.of(arguments)) + " The job takes -c FILE and --set KEY=VALUE.");
+        } catch (SettingsException e) {
+            throw new SettingsException(Secrets.hideStrays(TidemarkException.reason(e), List.of(arguments)));
         }
     }
 

@@ -3,6 +3,7 @@ package io.tidemark.store.sparql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidemark.config.Secret;
+import io.tidemark.config.Secrets;
 import io.tidemark.config.SparqlSettings;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.wiki.RetryAfter;
@@ -63,8 +64,8 @@ final class Endpoint implements AutoCloseable {
 
     Endpoint(URI url, String setting, SparqlSettings settings) {
         this.url = url;
-        // The query string can hold a token.
-        this.name = "The store at " + url.getScheme() + "://" + url.getRawAuthority() + url.getRawPath();
+
+        this.name = "The store at " + Secrets.shown(url);
         this.setting = setting;
         this.token = settings.token();
         this.logsIn = settings.username() != null;

@@ -1,0 +1,73 @@
+package io.tidemark.config;
+
+import java.net.URI;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What may be shown of what a user has given. A slip can put a password anywhere, so no refusal of the settings repeats
+ * a value: it names the key, or else the place.
+ */
+public final class Secrets {
+    /** The end of a key whose value is a secret, ours or another program's. */
+    private static final String KEY =
+            "(?i:pass(?:word|wd|phrase)|pwd|secret|token|jaas[._-]config|(?:secret|access|api|keystore)[._-]?key)";
+
+    private static final Pattern NAMES_ONE = Pattern.compile("(?i).*(password|jaas|secret).*|.*" + KEY);
+    private static final Pattern ASSIGNMENT_WITHIN = Pattern.compile("[\\s,;][\\w.-]*" + KEY + "\\s*[=:]");
+    private static final Pattern KEY_THEN_VALUE =
+            Pattern.compile("(?:^[^/]*?|[?&][\\w-]*)" + KEY + "(?:$|[\\s=:]+(.*))", Pattern.DOTALL);
+    private static final Pattern LOGIN = Pattern.compile("(?:://(?:[^:@]*:)?|^[^:/@]+:(?!//))(.*)@");
+    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]+");
+
+    private Secrets() {}
+
+    /** An address without its login and its query, which can hold a token. */
+    public static String shown(URI url) {
+        return url.getScheme() + "://" + url.getHost() + (url.getPort() < 0 ? "" : ":" + url.getPort())
+                + url.getRawPath();
+    }
+
+    /**
+     * A message without those words of a command line that may be a secret gone astray, and were taken for a file or an
+     * entity: a URL's login, and whatever follows a secret's key, up to the next option.
+     */
+    public static String hideStrays(String message, List<String> arguments) {
+        Set<String> hidden = new HashSet<>();
+        Consumer<String> hide = text -> WORD.matcher(text).results().forEach(word -> hidden.add(word.group()));
+        boolean afterKey = false;
+        String previous = "";
+        for (String argument : arguments) {
+            afterKey &= !argument.matches("(?s)-[a-zA-Z]|--[a-z][a-z-]*(=.*)?");
+            if (afterKey) {
+                hide.accept(argument);
+            }
+            // The settings keep their own secrets. Hiding a password such as "kafka" in prose would give it away.
+            boolean isSetting = previous.equals("--set") || argument.startsWith("--set=");
+            Matcher key = KEY_THEN_VALUE.matcher(argument);
+            if (key.find()) {
+                String value = Objects.toString(key.group(1), "");
+                afterKey = !References.isWhole(value);
+                hide.accept(isSetting || !afterKey ? "" : value);
+            }
+            LOGIN.matcher(isSetting ? "" : argument).results().forEach(login -> hide.accept(login.group(1)));
+            previous = argument;
+        }
+        return WORD.matcher(message).replaceAll(word -> hidden.contains(word.group()) ? Secret.HIDDEN : "$0");
+    }
+
+    static boolean isKeyOfOne(String key) {
+        Declaration declaration = Declaration.ALL.get(key);
+        return declaration == null ? NAMES_ONE.matcher(key).matches() : declaration.type() == Secret.class;
+    }
+
+    /** Whether a value runs on into a secret's assignment, as in {@code a,sparql.password=b}. */
+    static boolean runsIntoOne(String value) {
+        return ASSIGNMENT_WITHIN.matcher(value).find();
+    }
+}
