@@ -59,7 +59,10 @@ final class ReconcileCommand implements Callable<Integer> {
     @Option(names = "--until", paramLabel = "TIME", description = "The same, for those emitted before this time.")
     private @Nullable Instant until;
 
-    @Option(names = "--skip-expired", description = "Goes on although side outputs have expired unread.")
+    @Option(
+            names = "--skip-expired",
+            description =
+                    "Goes on although side outputs have expired unread, or one of its topics has been deleted and made again.")
     private boolean skipExpired;
 
     private Instant logged = Instant.EPOCH;

@@ -58,7 +58,7 @@ public record Freshness(
                 + ". A sweep finds what they changed: tidemark verify --repair."));
         unread.ifPresent(time -> faults.add(
                 time.equals(Instant.EPOCH)
-                        ? "Reports have expired before a reconciler read them. Run tidemark reconcile --skip-expired."
+                        ? "Reports have expired or been deleted before a reconciler read them. Run tidemark reconcile --skip-expired."
                         : "Reports of entities that may be wrong have been unread for "
                                 + Durations.brief(ComparableUtils.max(Duration.ZERO, Duration.between(time, looked)))
                                 + ". Check that tidemark reconcile runs."));

@@ -36,12 +36,15 @@ final class UnreadReports {
         this.deployment = deployment;
     }
 
-    /** When the first of them was emitted. It is the epoch if some have expired. */
+    /** When the first of them was emitted. It is the epoch if some have expired, or their topic has been made again. */
     Optional<Instant> oldest(RepairSummary read) {
         Map<String, Channel> channels = Stream.concat(Channel.REPORTS.stream(), Stream.of(Channel.REPAIR_QUEUE))
                 .filter(channel -> reader.exists(deployment.topic(channel)))
                 .collect(Collectors.toMap(deployment::topic, channel -> channel));
         Map<TopicPartition, String> topicIds = reader.topicIds(channels.keySet());
+        if (!ReplacedTopics.since(read.offsets(), reader, deployment).isEmpty()) {
+            return Optional.of(Instant.EPOCH);
+        }
         List<Instant> times = new ArrayList<>();
         reader.ends(topicIds.keySet()).forEach((partition, end) -> {
             Channel channel = requireNonNull(channels.get(partition.topic()));

@@ -4,6 +4,7 @@ import io.tidemark.config.RepairSettings;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.ProgressLog;
+import io.tidemark.kafka.ReplacedTopics;
 import io.tidemark.kafka.TransactionalWriter;
 import io.tidemark.model.Channel;
 import io.tidemark.model.Deployment;
@@ -33,6 +34,8 @@ import org.apache.commons.lang3.compare.ComparableUtils;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The batch job.
@@ -43,6 +46,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Reconciler implements AutoCloseable {
 
+    private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
     private static final Duration DRAIN_POLL = Duration.ofMillis(250);
     /** An updater that is further behind than this is not waited for. */
     private static final Duration UPDATER_SILENCE = Duration.ofMinutes(1);
@@ -58,7 +62,7 @@ public final class Reconciler implements AutoCloseable {
      * How to run.
      *
      * @param dryRun to commit nothing and fence nobody
-     * @param skipExpired to go on past side outputs that have expired unread
+     * @param skipExpired to go on past side outputs that have expired unread, and topics that have been made again
      * @param window to fold its reports once more, instead of the new ones
      */
     public record Options(
@@ -87,6 +91,7 @@ public final class Reconciler implements AutoCloseable {
     private final WikiClient wiki;
     private final RepairQueue queue;
     private final Deletions deletions;
+    private final TopicCheck topics;
     private boolean rescanned;
     private boolean moreToDo;
 
@@ -103,11 +108,12 @@ public final class Reconciler implements AutoCloseable {
         wiki = new WikiClient(installation.settings().wiki(), installation.site(), 1);
         queue = new RepairQueue(deployment);
         deletions = new Deletions(queue);
+        topics = new TopicCheck(reader, deployment);
     }
 
     /** Reads what is new, and emits the repairs that are ready and within the limits. */
     public RunSummary run() {
-        queue.refresh(reader);
+        refreshQueue();
         // Read before the receipts, so that all the receipts that it vouches for are seen.
         Optional<Progress> marker = progress.latest();
         Scan scan = scan();
@@ -147,6 +153,36 @@ public final class Reconciler implements AutoCloseable {
             }
             Thread.sleep(DRAIN_POLL.toMillis());
         }
+    }
+
+    private void refreshQueue() {
+        if (topics.isQueueReplaced()) {
+            throw refusal(List.of(deployment.topic(Channel.REPAIR_QUEUE)));
+        }
+        queue.refresh(reader);
+        List<String> replaced = topics.replaced(queue.cursor());
+        if (!replaced.isEmpty()) {
+            if (!options.skipExpired()) {
+                throw refusal(replaced);
+            }
+            LOG.warn(
+                    "Going on without what {} held before. To find the repairs that were lost: tidemark verify --repair",
+                    String.join(", ", replaced));
+            queue.missedReports(Instant.now());
+            queue.moveCursor(new Cursor(
+                    ReplacedTopics.forgetting(queue.cursor().offsets(), reader, deployment),
+                    queue.cursor().spentUntil()));
+        }
+    }
+
+    /** Commits only the note that no copy is fresh. */
+    private TidemarkException refusal(List<String> replaced) {
+        queue.missedReports(Instant.now());
+        commit(queue.takeChanges());
+        return new TidemarkException(
+                "Kafka has lost or replaced " + String.join(", ", replaced)
+                        + " since the reconciler's last run, so some repairs that were due are unknown."
+                        + " To go on with what is left: tidemark reconcile --skip-expired. Then, to find them: tidemark verify --repair");
     }
 
     private Scan scan() {

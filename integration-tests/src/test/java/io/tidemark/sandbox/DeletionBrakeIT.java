@@ -1,0 +1,143 @@
+package io.tidemark.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.tidemark.config.Settings;
+import io.tidemark.kafka.Installation;
+import io.tidemark.kafka.Records;
+import io.tidemark.model.Channel;
+import io.tidemark.model.EntityId;
+import io.tidemark.model.EntityKind;
+import io.tidemark.model.event.Arrival;
+import io.tidemark.model.event.Origin;
+import io.tidemark.model.event.PageChange;
+import io.tidemark.model.event.RepairEvent;
+import io.tidemark.model.report.SideOutputs;
+import io.tidemark.model.sequencing.Disposition;
+import io.tidemark.model.sequencing.Receipt;
+import io.tidemark.model.sequencing.Ticket;
+import io.tidemark.reconciler.Job;
+import io.tidemark.reconciler.Reconciler;
+import io.tidemark.reconciler.Repairs;
+import io.tidemark.reconciler.RunSummary;
+import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.wiki.Sites;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Which deletions pass and which are held. The drill {@code blank-wiki} has the whole story. */
+class DeletionBrakeIT extends OnStage {
+    private static final Instant EARLIER = Instant.parse("2024-04-14T12:00:00Z");
+
+    @Test
+    void aKindThatTheSettingsOmitIsNeverTakenForGone() {
+        create("L1");
+        create("Q1");
+        stage.report(wiki.entities(), EARLIER);
+        Settings settings = stage.settings("wiki.namespaces.item=120", "wiki.namespaces.property=122");
+        try (Reconciler reconciler = new Reconciler(
+                new Installation(settings, Sites.discover(settings.wiki())), Reconciler.Options.DEFAULT)) {
+            reconciler.run();
+        }
+
+        assertThat(audit.repairsByEntity()).containsOnlyKeys("Q1");
+        assertThat(new Repairs(settings).jobs())
+                .filteredOn(job -> job.state() == Job.State.DELAYED)
+                .singleElement()
+                .satisfies(job -> assertThat(job.lastError()).contains("lexeme", "wiki.namespaces"));
+    }
+
+    @Test
+    void theAllowanceFollowsTheStoresSizeAndIsNotRenewedByARestart() {
+        new Repairs(stage.settings()).noteStoreSize(5_000);
+        stage.report(items(1, 30), EARLIER);
+        reconcile();
+        stage.report(items(31, 40), EARLIER);
+        reconcile();
+        assertThat(unconfirmed()).containsExactlyInAnyOrderElementsOf(items(31, 40));
+    }
+
+    @Test
+    void whatADeleteEventReportedIsConfirmedHoweverManyThereAre() {
+        SideOutputs outputs = new SideOutputs(stage.installation().deployment());
+        Origin origin = new Origin("schema", "stream", "id", "request", EARLIER);
+        stage.sendMessages(items(1, 40).stream()
+                .map(entity -> new PageChange(entity, PageChange.Kind.DELETE, 1, 0, EARLIER, origin))
+                .map(delete -> outputs.late(
+                        new Arrival(delete, true, EARLIER, EARLIER), delete, Disposition.DEFERRED, EARLIER))
+                .toList());
+        stage.report(items(41, 20), EARLIER);
+        assertThat(reconcile().emitted()).isEqualTo(60);
+        assertThat(unconfirmed()).containsExactlyInAnyOrderElementsOf(items(41, 20));
+    }
+
+    @Test
+    void heldDeletionsEndWhenTheirEventsComeAndTheLastFewPass() throws Exception {
+        stage.send(createMany(1, 40));
+        try (Pipeline pipeline = start("repairs.backoff=100ms")) {
+            pipeline.settle();
+            List<WikiEvent> deletes = wiki.entities().stream()
+                    .map(entity -> wiki.delete(entity, false))
+                    .toList();
+            stage.send(deletes.subList(0, 15));
+            pipeline.settle();
+            stage.report(items(1, 40), EARLIER);
+            pipeline.settle();
+            assertThat(new Repairs(stage.settings()).jobs())
+                    .allMatch(job -> job.state() == Job.State.HELD)
+                    .extracting(Job::entity)
+                    .isEqualTo(items(16, 25));
+            assertThat(stream())
+                    .filteredOn(line -> line.startsWith("delete Q40"))
+                    .isEmpty();
+            new Schemas().validateAll(stage);
+
+            stage.send(deletes.subList(15, 38));
+            await().until(() -> pipeline.downstream().reconcile().leftInAll() == 0);
+            pipeline.settle();
+        }
+        assertExact();
+    }
+
+    @Test
+    void aSweepStopsQueueingDeletionsOnceManyAreHeldAndGoesOnWithTheRest() {
+        stage.report(items(1, 100), EARLIER);
+        reconcile();
+        SideOutputs outputs = new SideOutputs(stage.installation().deployment());
+        Repairs repairs = new Repairs(stage.settings("repairs.rate=1"));
+        stage.sendMessages(repairs.jobs().stream()
+                .map(job -> outputs.receipt(
+                        job.entity(),
+                        new Receipt(new Ticket(job.claim(), Instant.now()), Receipt.Outcome.UNANNOUNCED, ""),
+                        Instant.now()))
+                .toList());
+        assertThat(reconcile().left(Job.State.HELD)).isEqualTo(100);
+
+        repairs.addWhenThereIsRoom(items(1, 100), Set.copyOf(items(1, 100)));
+        repairs.addWhenThereIsRoom(items(101, 2), Set.copyOf(items(102, 1)));
+        assertThat(repairs.jobs()).extracting(Job::entity).isEqualTo(items(1, 101));
+    }
+
+    private List<EntityId> unconfirmed() {
+        return stage.records(Channel.RECONCILE).stream()
+                .filter(record -> Records.header(record, RepairEvent.UNCONFIRMED_HEADER) != null)
+                .map(record -> EntityId.parse(Records.key(record)))
+                .toList();
+    }
+
+    private RunSummary reconcile() {
+        try (Reconciler reconciler = new Reconciler(stage.installation(), Reconciler.Options.DEFAULT)) {
+            return reconciler.run();
+        }
+    }
+
+    private static List<EntityId> items(int from, int count) {
+        return IntStream.range(from, from + count)
+                .mapToObj(number -> new EntityId(EntityKind.ITEM, number))
+                .toList();
+    }
+}

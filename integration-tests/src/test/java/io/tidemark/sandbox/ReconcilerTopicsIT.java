@@ -1,0 +1,96 @@
+package io.tidemark.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.tidemark.kafka.Freshness;
+import io.tidemark.kafka.FreshnessLog;
+import io.tidemark.kafka.Kafka;
+import io.tidemark.kafka.LogReader;
+import io.tidemark.model.Channel;
+import io.tidemark.model.EntityId;
+import io.tidemark.reconciler.Reconciler;
+import io.tidemark.reconciler.Repairs;
+import io.tidemark.reconciler.Request;
+import io.tidemark.reconciler.RunSummary;
+import java.time.Instant;
+import java.util.List;
+import org.apache.kafka.clients.admin.Admin;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The reconciler's topics are deleted and made again. */
+class ReconcilerTopicsIT extends OnStage {
+    private static final Instant EARLIER = Instant.parse("2024-04-14T12:00:00Z");
+
+    @ParameterizedTest
+    @EnumSource(names = {"FETCH_FAILURE", "RECEIPT", "REPAIR_QUEUE"})
+    void aTopicThatWasMadeAgainStopsEveryRunUntilTheNamedCommand(Channel channel) {
+        createMany(1, 2);
+        stage.report(List.of(EntityId.parse("Q1")), EARLIER);
+        assertThat(run(false).emitted()).isEqualTo(1);
+
+        remake(channel);
+        for (int restarts = 0; restarts < 2; restarts++) {
+            assertRefuses(() -> run(false), channel);
+        }
+        assertThat(freshness().gap()).isPresent();
+
+        run(true);
+        stage.report(List.of(EntityId.parse("Q2")), EARLIER);
+        assertThat(run(false).emitted()).isEqualTo(1);
+        assertThat(freshness().gap()).as("until a sweep").isPresent();
+    }
+
+    @Test
+    void aRunningReconcilerNoticesThatItsQueueWasMadeAgain() {
+        try (Reconciler reconciler = new Reconciler(stage.installation(), Reconciler.Options.DEFAULT)) {
+            new Repairs(stage.settings()).request(Request.Action.ADD, List.of(EntityId.parse("Q1")));
+            reconciler.run();
+            remake(Channel.REPAIR_QUEUE);
+            assertRefuses(reconciler::run, Channel.REPAIR_QUEUE);
+        }
+    }
+
+    @Test
+    void reportsThatWereDeletedUnreadLeaveNoCopyFreshThoughNoReconcilerRuns() {
+        run(false);
+        stage.report(List.of(EntityId.parse("Q1")), EARLIER);
+        remake(Channel.INCONSISTENCY);
+        assertThat(freshness().faults()).singleElement().asString().contains("reconcile --skip-expired");
+    }
+
+    private void assertRefuses(ThrowingCallable run, Channel channel) {
+        assertThatThrownBy(run)
+                .hasMessageContainingAll(
+                        "replaced " + stage.installation().deployment().topic(channel) + " since",
+                        "reconcile --skip-expired",
+                        "verify --repair");
+    }
+
+    private void remake(Channel channel) {
+        Kafka kafka = stage.installation().kafka();
+        String topic = stage.installation().deployment().topic(channel);
+        try (Admin admin = kafka.admin()) {
+            kafka.await(admin.deleteTopics(List.of(topic)).all(), "delete " + topic);
+            await().until(() -> !admin.listTopics().names().get().contains(topic));
+        }
+        stage.installation().prepareTopics(List.of(channel), List.of());
+    }
+
+    private Freshness freshness() {
+        try (LogReader reader = new LogReader(stage.installation().kafka())) {
+            return new FreshnessLog(reader, stage.installation()).look();
+        }
+    }
+
+    private RunSummary run(boolean skipExpired) {
+        try (Reconciler reconciler =
+                new Reconciler(stage.installation(), new Reconciler.Options(false, skipExpired, null))) {
+            return reconciler.run();
+        }
+    }
+}
