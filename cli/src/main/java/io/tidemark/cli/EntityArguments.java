@@ -4,6 +4,7 @@ import io.tidemark.config.SettingsException;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.model.table.Cells;
 import io.tidemark.reconciler.EntityList;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,12 @@ final class EntityArguments {
             paramLabel = "FILE",
             description = "A list of ids or URLs, or a table with a header row.")
     private @Nullable Path file;
+
+    @Option(
+            names = "--column",
+            paramLabel = "NAME",
+            description = "The table's column of ids, by its heading or its number from 1.")
+    private @Nullable String column;
 
     boolean isGiven() {
         return !arguments.isEmpty() || file != null;
@@ -72,15 +80,12 @@ final class EntityArguments {
     }
 
     private Set<EntityId> list(InputStream in, String source) throws IOException {
-        EntityList list = EntityList.read(in, source);
-        if (!list.header().isEmpty() && !list.entities().isEmpty()) {
-            command.commandLine()
-                    .getErr()
-                    .println("Took the first "
-                            + (list.header().size() == 1
-                                    ? "line"
-                                    : list.header().size() + " lines") + " of " + source + " for a header.");
-        }
+        EntityList list = EntityList.read(in, source, Optional.ofNullable(column));
+        list.heading()
+                .filter(unused -> !list.entities().isEmpty())
+                .ifPresent(heading -> command.commandLine()
+                        .getErr()
+                        .println("Took the ids under " + Cells.quoted(heading) + " in " + source + "."));
         return list.entities();
     }
 }

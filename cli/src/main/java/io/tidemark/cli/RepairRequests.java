@@ -36,9 +36,8 @@ final class RepairRequests {
 
         @Override
         public Integer call() {
-            Repairs repairs = repairs();
             Set<EntityId> named = entities.read();
-            repairs.request(Request.Action.ADD, named);
+            repairs().request(Request.Action.ADD, named);
             output.print(
                     new Outcome(Request.Action.ADD, named.size(), List.of()),
                     "Queued " + named.size() + " for repair.");
@@ -53,8 +52,8 @@ final class RepairRequests {
 
         /** Changes the eligible jobs: those that are named, if any are. */
         int change(Request.Action action, Predicate<Job> eligible, String done) {
-            Repairs repairs = repairs();
             Set<EntityId> named = entities.isGiven() ? entities.read() : Set.of();
+            Repairs repairs = repairs();
             Set<EntityId> chosen = repairs.jobs().stream()
                     .filter(job -> eligible.test(job) && (!entities.isGiven() || named.contains(job.entity())))
                     .map(Job::entity)

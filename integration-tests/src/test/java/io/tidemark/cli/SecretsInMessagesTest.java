@@ -66,7 +66,7 @@ class SecretsInMessagesTest {
         repairs list --limit Sekr3t                            | --limit: it must be a number
         repairs list --state Sekr3t                            | --state: it must be one of
         reconcile --every Sekr3t                               | --every: it must be a duration
-        repairs add --set kafka.bootstrap-servers=localhost:1 --set sparql.password= Sekr3t | is not an entity id
+        repairs add --set sparql.password= Sekr3t              | is not an entity id
         repairs show --set sparql.password Sekr3t              | is not an entity id
         bootstrap --out x --set sparql.token=my a//Sekr3t      | no such file
         bootstrap --out x sparql.password=Sekr3t               | no such file

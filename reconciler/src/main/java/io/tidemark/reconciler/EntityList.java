@@ -2,8 +2,9 @@ package io.tidemark.reconciler;
 
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
-import io.tidemark.model.TextFiles;
-import java.io.BufferedReader;
+import io.tidemark.model.table.Cells;
+import io.tidemark.model.table.EntityTable;
+import io.tidemark.model.table.TableRow;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -11,82 +12,90 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Entity ids as people paste and export them: in any letter case, as URLs, several on a line, or as a table's column.
  *
- * @param header the lines before the first id
+ * @param heading what stood above the ids and was not taken for one
  */
-public record EntityList(Set<EntityId> entities, List<String> header) {
-    private static final Pattern MENTION = Pattern.compile(
-            "(?i)[\\s\\h\"'<]*(?:\\S*[/:=])?([QPLM][1-9]\\d{0,14})(?:-[FS]\\d+)?(?:\\.[a-z]+)?/?(?:[?#&]\\S*)?[\\s\\h\"'>]*");
-    private static final Pattern LOOKS_LIKE_AN_ID = Pattern.compile("(?i)\\W*[QPLM]?\\d+[a-z]?\\d*\\W*");
-    private static final Pattern CELL = Pattern.compile("(?:^|[,;\\t|])((?:\"[^\"]*+\"|[^,;\\t|])*+)");
-    private static final int LONGEST_MENTION = 2000;
-
+public record EntityList(Set<EntityId> entities, Optional<String> heading) {
     public static EntityId one(String text) {
-        return mention(text).orElseGet(() -> EntityId.parse(text));
+        return Cells.entity(text).orElseGet(() -> EntityId.parse(text));
     }
 
     /**
-     * In a table with a header, the first column that holds ids is taken. Without one, everything must be an id.
+     * Under a header of several columns, one column is taken. Without one, everything must be an id.
      *
      * @param source what to call the input in an error
+     * @param column the heading or the number of the column to take, if the user has chosen one
      */
-    public static EntityList read(InputStream bytes, String source) throws IOException {
-        BufferedReader lines = TextFiles.lines(bytes);
-        EntityList list = new EntityList(new LinkedHashSet<>(), new ArrayList<>());
-        int column = -1;
-        int number = 0;
-        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-            number++;
-            if (line.matches("[\\s\\h,;\"\\x1A]*|\\s*#.*")) {
-                continue;
+    public static EntityList read(InputStream bytes, String source, Optional<String> column) throws IOException {
+        try {
+            EntityTable table = new EntityTable(bytes);
+            List<TableRow> rows = new ArrayList<>();
+            for (Optional<TableRow> row = table.next(); row.isPresent(); row = table.next()) {
+                rows.add(row.get());
             }
-            List<String> cells =
-                    CELL.matcher(line).results().map(cell -> cell.group(1)).toList();
-            if (list.entities.isEmpty()) {
-                int first = IntStream.range(0, cells.size())
-                        .filter(i -> mention(cells.get(i)).isPresent())
-                        .findFirst()
-                        .orElse(-1);
-                if (first < 0
-                        && words(cells).noneMatch(word -> mention(word).isPresent())
-                        && !LOOKS_LIKE_AN_ID.matcher(line).matches()) {
-                    list.header.add(line.strip());
-                    continue;
-                }
-                boolean isTable = !list.header.isEmpty()
-                        && CELL.matcher(list.header.get(list.header.size() - 1))
-                                        .results()
-                                        .count()
-                                > 1;
-                column = isTable ? first : -1;
+            if (column.isPresent()) {
+                return ofColumn(table, rows, chosen(table, column.get()));
             }
-            for (String text :
-                    column < 0 ? words(cells).toList() : List.of(column < cells.size() ? cells.get(column) : "")) {
-                String problem = source + " line " + number + ": '" + text.substring(0, Math.min(text.length(), 80))
-                        + "' is not an entity id such as Q42. Mend that line, or if this is a table, give it a header row.";
-                list.entities.add(mention(text).orElseThrow(() -> new BadInputException(problem)));
-            }
+            return table.header()
+                    .map(header -> ofColumn(table, rows, table.idColumn(header, rows, "Choose one with --column.")))
+                    .orElseGet(() -> ofWords(table, rows));
+        } catch (BadInputException e) {
+            throw new BadInputException(source + " " + e.getMessage());
         }
-        return list;
     }
 
-    private static Stream<String> words(List<String> cells) {
-        return cells.stream()
-                .flatMap(Pattern.compile("[\\s\\h\"]+")::splitAsStream)
-                .filter(word -> !word.isEmpty());
+    private static int chosen(EntityTable table, String column) {
+        if (column.matches("[1-9]\\d{0,3}")) {
+            int index = Integer.parseInt(column) - 1;
+            table.requireNoIdAmongTitles(index);
+            return index;
+        }
+        List<Integer> named = table.lastTitle()
+                .map(header -> header.columns(heading -> Cells.plain(heading).equals(Cells.plain(column))))
+                .orElse(List.of());
+        if (named.size() != 1) {
+            throw new BadInputException("has " + named.size()
+                    + " columns with the heading that --column names. Pass the column's number instead.");
+        }
+        return named.get(0);
     }
 
-    private static Optional<EntityId> mention(String text) {
-        Matcher mention = MENTION.matcher(text);
-        return text.length() <= LONGEST_MENTION && mention.matches()
-                ? EntityId.tryParse(mention.group(1))
-                : Optional.empty();
+    private static EntityList ofColumn(EntityTable table, List<TableRow> rows, int column) {
+        Set<EntityId> entities = new LinkedHashSet<>();
+        int width = table.header().map(header -> header.cells().size()).orElse(Integer.MAX_VALUE);
+        for (TableRow row : rows) {
+            if (column > 0 && row.width() > width) {
+                throw row.refusal(
+                        "it has more cells than the header. Put quotes around a cell that holds the delimiter.");
+            }
+            entities.add(entity(row, row.cell(column), "Mend or remove that line."));
+        }
+        return new EntityList(entities, heading(table, column));
+    }
+
+    private static EntityList ofWords(EntityTable table, List<TableRow> rows) {
+        table.requireNoIdAmongTitles(0);
+        Set<EntityId> entities = new LinkedHashSet<>();
+        for (TableRow row : rows) {
+            row.words()
+                    .cells()
+                    .forEach(word -> entities.add(entity(
+                            row,
+                            word,
+                            "Mend that line, or if this is a table, give it a header row or pass --column.")));
+        }
+        return new EntityList(entities, heading(table, 0));
+    }
+
+    private static Optional<String> heading(EntityTable table, int column) {
+        return table.lastTitle().map(header -> header.cell(column));
+    }
+
+    private static EntityId entity(TableRow row, String text, String mend) {
+        return Cells.entity(text)
+                .orElseThrow(() -> row.refusal(Cells.quoted(text) + " is not an entity id such as Q42. " + mend));
     }
 }

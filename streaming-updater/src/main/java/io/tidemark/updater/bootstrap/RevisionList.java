@@ -2,10 +2,13 @@ package io.tidemark.updater.bootstrap;
 
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
-import io.tidemark.model.TextFiles;
-import java.io.BufferedReader;
+import io.tidemark.model.table.Cells;
+import io.tidemark.model.table.EntityTable;
+import io.tidemark.model.table.TableRow;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
 import java.util.regex.Matcher;
@@ -13,37 +16,61 @@ import java.util.regex.Pattern;
 
 /** Reads a table of entities and their revisions, such as Wikimedia's updater is bootstrapped from. */
 final class RevisionList {
-    private static final String EDGE = "[\\s\\h\"']*";
-    private static final Pattern ROW = Pattern.compile(
-            EDGE + "(?:\\S*/)?([QPLMqplm][1-9]\\d{0,14})[\"']?[\\s\\h,;|]+[\"']?0*([1-9]\\d{0,14})[\\s\\h\"',;|]*");
-    private static final Pattern EMPTY = Pattern.compile("[\\s\\h,;|\"\\x1A]*|\\s*#.*");
-    private static final Pattern MENTIONS_AN_ENTITY = Pattern.compile("(?i)\\b[QPLM]\\d+\\b|@prefix");
-    private static final int LONGEST_HEADER = 20;
+    private static final Pattern REVISION = Pattern.compile("'?0*([1-9]\\d{0,14})'?");
+    private static final Pattern REVISION_HEADING =
+            Pattern.compile("(last|latest)?(rev|revision|version)(id)?|pagelatest|oldid");
+    private static final Pattern OTHER_NUMBER = Pattern.compile(".*(page|parent|size|count|time|date).*");
 
-    private static final int QUOTED = 80;
+    /** Which cells of a row are what, and how many it may have. */
+    private record Columns(int entity, int revision, int width) {
+        static final Columns PLAIN = new Columns(0, 1, 2);
+    }
 
     private RevisionList() {}
 
     static void read(InputFile file, LongConsumer progress, ObjLongConsumer<EntityId> rows) {
-        long number = 1;
         try (InputStream bytes = file.open(progress)) {
-            BufferedReader lines = TextFiles.lines(bytes);
-            boolean inHeader = true;
-            for (String line = lines.readLine(); line != null; number++, line = lines.readLine()) {
-                Matcher row = ROW.matcher(line);
-                if (row.matches()) {
-                    inHeader = false;
-                    rows.accept(EntityId.parse(row.group(1)), Long.parseLong(row.group(2)));
-                } else if (!EMPTY.matcher(line).matches()
-                        && (!inHeader
-                                || number > LONGEST_HEADER
-                                || MENTIONS_AN_ENTITY.matcher(line).find())) {
-                    throw new BadInputException("'" + line.substring(0, Math.min(line.length(), QUOTED))
-                            + "' is not an entity and its revision, such as Q42,1997465481");
+            EntityTable table = new EntityTable(bytes);
+            Optional<TableRow> next = table.next();
+            Columns columns = columns(table, next.stream().toList());
+            for (; next.isPresent(); next = table.next()) {
+                TableRow row = next.get().width() == 1 ? next.get().words() : next.get();
+                Optional<EntityId> entity = Cells.entity(row.cell(columns.entity()));
+                Matcher revision = REVISION.matcher(row.cell(columns.revision()));
+                if (entity.isEmpty() || !revision.matches() || row.width() > columns.width()) {
+                    throw row.refusal(next.get().quoted() + " is not an entity and its revision, such as Q42,1997465481"
+                            + (row.width() > columns.width()
+                                    ? ". Further columns need a header that names them all"
+                                    : ""));
                 }
+                rows.accept(entity.get(), Long.parseLong(revision.group(1)));
             }
         } catch (IOException | BadInputException e) {
-            throw file.unusable("line " + number + ": ", e);
+            throw file.unusable("", e);
         }
+    }
+
+    private static Columns columns(EntityTable table, List<TableRow> first) {
+        TableRow header = table.header()
+                .filter(row -> row.width() > 1 && !first.isEmpty())
+                .orElse(null);
+        if (header == null) {
+            table.requireNoIdAmongTitles(0);
+            return Columns.PLAIN;
+        }
+        int entity = table.idColumn(header, first, "Head only one of them entity.");
+        List<Integer> revisions = header.columns(
+                heading -> REVISION_HEADING.matcher(Cells.plain(heading)).matches());
+        if (revisions.isEmpty()
+                && header.width() == 2
+                && entity < 2
+                && !OTHER_NUMBER.matcher(Cells.plain(header.cell(1 - entity))).matches()) {
+            revisions = List.of(1 - entity);
+        }
+        if (revisions.size() != 1) {
+            throw header.refusal("the header " + header.quoted()
+                    + " does not tell which column has the revisions. Head that one, and no other, revision.");
+        }
+        return new Columns(entity, revisions.get(0), header.width());
     }
 }

@@ -105,6 +105,9 @@ class DumpFilesTest {
     @ValueSource(
             strings = {
                 "Q1,5\nP2,7\n",
+                "Q1 5\nP2 7\n",
+                "priority,page_id,rev_id,item,note\nP1,3,5,Q1,\"two\nlines\"\nP1,4,7,P2,\n",
+                "Version;Kennung\n5;Q1\n7;P2\n",
                 "\uFEFFentity;revision\r\n\r\n\"q1\";\"5\"\r\n;\r\np2;7",
                 "Export\n\nid\trev\nhttp://kb.example/entity/Q1\t5\nP2 , 7 ,\n"
             })
@@ -119,6 +122,10 @@ class DumpFilesTest {
                 "Q1,5\nQ2,1.9E9\n",
                 "Q1,5\nQ2,\"1,234\"\n",
                 "Q1,5\nQ2,0\n",
+                "Q1,5\nQ2,1,234\n",
+                "Export\nQQ1,5\nQ2,7\n",
+                "Export\nentity,page_id\nQ2,7\n",
+                "Export\nentity,a,b\nQ2,7,8\n",
                 "id,rev\n5,Q2\n",
                 "Q1,5\nentity,revision\n"
             })
