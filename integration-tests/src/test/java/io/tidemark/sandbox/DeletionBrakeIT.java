@@ -20,6 +20,7 @@ import io.tidemark.model.sequencing.Ticket;
 import io.tidemark.reconciler.Job;
 import io.tidemark.reconciler.Reconciler;
 import io.tidemark.reconciler.Repairs;
+import io.tidemark.reconciler.Request;
 import io.tidemark.reconciler.RunSummary;
 import io.tidemark.sandbox.wiki.WikiEvent;
 import io.tidemark.wiki.Sites;
@@ -107,19 +108,41 @@ class DeletionBrakeIT extends OnStage {
     void aSweepStopsQueueingDeletionsOnceManyAreHeldAndGoesOnWithTheRest() {
         stage.report(items(1, 100), EARLIER);
         reconcile();
-        SideOutputs outputs = new SideOutputs(stage.installation().deployment());
+        holdAll();
         Repairs repairs = new Repairs(stage.settings("repairs.rate=1"));
-        stage.sendMessages(repairs.jobs().stream()
+
+        repairs.addWhenThereIsRoom(items(1, 100), Set.copyOf(items(1, 100)));
+        repairs.addWhenThereIsRoom(items(101, 2), Set.copyOf(items(102, 1)));
+        assertThat(repairs.jobs()).extracting(Job::entity).isEqualTo(items(1, 101));
+    }
+
+    @Test
+    void oneDrainTakesUpAllHeldJobsOnceTheWikiIsBack() throws InterruptedException {
+        stage.report(items(1, 60), EARLIER);
+        // This uses up the rate's allowance, so that no single run can take them all up again.
+        reconcile("repairs.rate=20", "repairs.max-claimed=60");
+        holdAll();
+        createMany(1, 60);
+        Repairs repairs = new Repairs(stage.settings());
+        repairs.request(Request.Action.RETRY, items(1, 60));
+
+        try (Reconciler reconciler = new Reconciler(
+                new Installation(stage.settings("repairs.rate=20"), wiki.site()), Reconciler.Options.DEFAULT)) {
+            assertThat(reconciler.drain(run -> {}).left(Job.State.HELD)).isZero();
+        }
+    }
+
+    /** Answers each claim as an updater would that has had no delete event. */
+    private void holdAll() {
+        SideOutputs outputs = new SideOutputs(stage.installation().deployment());
+        List<Job> jobs = new Repairs(stage.settings()).jobs();
+        stage.sendMessages(jobs.stream()
                 .map(job -> outputs.receipt(
                         job.entity(),
                         new Receipt(new Ticket(job.claim(), Instant.now()), Receipt.Outcome.UNANNOUNCED, ""),
                         Instant.now()))
                 .toList());
-        assertThat(reconcile().left(Job.State.HELD)).isEqualTo(100);
-
-        repairs.addWhenThereIsRoom(items(1, 100), Set.copyOf(items(1, 100)));
-        repairs.addWhenThereIsRoom(items(101, 2), Set.copyOf(items(102, 1)));
-        assertThat(repairs.jobs()).extracting(Job::entity).isEqualTo(items(1, 101));
+        assertThat(reconcile().left(Job.State.HELD)).isEqualTo(jobs.size());
     }
 
     private List<EntityId> unconfirmed() {
@@ -129,8 +152,9 @@ class DeletionBrakeIT extends OnStage {
                 .toList();
     }
 
-    private RunSummary reconcile() {
-        try (Reconciler reconciler = new Reconciler(stage.installation(), Reconciler.Options.DEFAULT)) {
+    private RunSummary reconcile(String... overrides) {
+        try (Reconciler reconciler =
+                new Reconciler(new Installation(stage.settings(overrides), wiki.site()), Reconciler.Options.DEFAULT)) {
             return reconciler.run();
         }
     }

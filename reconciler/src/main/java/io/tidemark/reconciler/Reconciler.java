@@ -94,6 +94,8 @@ public final class Reconciler implements AutoCloseable {
     private final TopicCheck topics;
     private boolean rescanned;
     private boolean moreToDo;
+    /** Whether the wiki had any of the held entities that were last asked about, so that the rest are worth waiting for. */
+    private boolean heldAreBack;
 
     public Reconciler(Installation installation, Options options) {
         this.installation = installation;
@@ -136,7 +138,9 @@ public final class Reconciler implements AutoCloseable {
         Instant now = Instant.now();
         boolean claimsWillEnd = summary.left(Job.State.CLAIMED) < settings.maxClaimed() || updaterKeepsUp;
         moreToDo = !scan.isComplete()
-                || (claimsWillEnd && queue.jobs().stream().anyMatch(job -> rules.isDue(job, now)))
+                || (claimsWillEnd
+                        && queue.jobs().stream()
+                                .anyMatch(job -> rules.isDue(job, now) || (heldAreBack && rules.isHoldOver(job, now))))
                 || (updaterKeepsUp && queue.jobs().stream().anyMatch(Deletions::isAsked));
         return summary;
     }
@@ -230,6 +234,11 @@ public final class Reconciler implements AutoCloseable {
         Instant stamp = ComparableUtils.max(now, watermark).plus(settings.stampMargin());
         Map<EntityId, Boolean> exists = new HashMap<>();
         readings.forEach((job, lookup) -> exists.put(job.entity(), lookup.presence(job.entity()) == Presence.PRESENT));
+        readings.keySet().stream()
+                .filter(job -> job.state() == Job.State.HELD)
+                .map(job -> exists.getOrDefault(job.entity(), false))
+                .reduce(Boolean::logicalOr)
+                .ifPresent(any -> heldAreBack = any);
         deletions.confirmFew(exists, now);
         List<Message> events = new ArrayList<>();
         readings.forEach((read, lookup) -> {

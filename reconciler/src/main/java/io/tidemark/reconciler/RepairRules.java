@@ -111,9 +111,15 @@ record RepairRules(Duration slack, int maxAttempts, Duration backoff, Duration t
         return job.state() == Job.State.UNCLAIMED || (job.state() == Job.State.DELAYED && !now.isBefore(job.since()));
     }
 
+    /** Whether it is time to ask the wiki about a held job again. */
+    boolean isHoldOver(Job job, Instant now) {
+        return job.state() == Job.State.HELD && !now.isBefore(job.since());
+    }
+
     boolean isClaimable(Job job, Instant asOf, Instant now) {
-        boolean holdIsOver = job.state() == Job.State.HELD && !now.isBefore(job.since());
-        return (isDue(job, now) || holdIsOver) && covers(asOf, job.reports().oldest());
+
+        return (isDue(job, now) || isHoldOver(job, now))
+                && covers(asOf, job.reports().oldest());
     }
 
     /** Held until the wiki is next asked about it: after one back-off, and after more as the job grows old. */
