@@ -3,7 +3,6 @@ package io.tidemark.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.harness.StreamClient;
-import io.tidemark.model.EntityId;
 import io.tidemark.model.Json;
 import io.tidemark.rdf.Triple;
 import io.tidemark.rdf.Turtle;
@@ -20,9 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.compare.ComparableUtils;
 
 /**
- * A store kept by the rules of {@code qlever update-wikidata}: a batch has no timer, reconnects at the last offset plus
+ * A store kept by the rules of {@code qlever update-wikidata}: a batch has no timer, takes its newest {@code meta.dt} as complete, reconnects at the last offset plus
  * one, never removes unlinked data, and deletes an entity by its own triples and those of its typed statements.
  */
 final class QleverModel {
@@ -31,11 +31,12 @@ final class QleverModel {
     private static final Map<String, String> AGENT = Map.of("User-Agent", "qlever update-wikidata");
 
     final Set<Triple> triples = new HashSet<>();
+    Instant completeUntil = Instant.EPOCH;
     private final URI stream;
     private final WikiUris uris;
     private long offset;
 
-    QleverModel(URI stream, WikiUris uris, Instant since) throws IOException {
+    QleverModel(URI stream, WikiUris uris, String since) throws IOException {
         this.stream = stream;
         this.uris = uris;
         try (StreamClient client = new StreamClient(URI.create(stream + "?since=" + since), AGENT)) {
@@ -45,19 +46,13 @@ final class QleverModel {
         }
     }
 
-    /** Applies batches until one holds nothing but a heartbeat. */
-    void catchUp() throws IOException {
-        for (int real = 1; real > 0; ) {
-            real = batch();
-        }
-    }
-
-    private int batch() throws IOException {
+    /** Applies one batch. */
+    void batch() throws IOException {
         Map<String, String> headers = new HashMap<>(AGENT);
         headers.put("Last-Event-ID", "[{\"topic\": \"" + TOPIC + "\", \"partition\": 0, \"offset\": " + offset + "}]");
         Set<String> deleted = new HashSet<>();
         int size = 0;
-        int real = 0;
+
         try (StreamClient client = new StreamClient(stream, headers)) {
             for (; ; size++) {
                 Json message = client.next();
@@ -67,7 +62,6 @@ final class QleverModel {
                                         .toMillis()
                                 < 1000;
                 if ((adds && deleted.contains(message.text("entity_id"))) || (isNow && size > 0)) {
-                    real += StreamClient.isHeartbeat(message) ? 0 : 1;
                     break;
                 }
                 if (message.text("operation").equals("delete")) {
@@ -76,12 +70,12 @@ final class QleverModel {
                 part(message, "rdf_deleted_data").forEach(triples::remove);
                 triples.addAll(part(message, "rdf_added_data"));
                 triples.addAll(part(message, "rdf_linked_shared_data"));
-                real += StreamClient.isHeartbeat(message) ? 0 : 1;
+                completeUntil = ComparableUtils.max(completeUntil, message.instant("meta", "dt"));
                 offset = message.count("meta", "offset") + 1;
             }
         }
         Set<String> gone = deleted.stream()
-                .map(id -> uris.entity(EntityId.parse(id)))
+                .map(id -> "<" + uris.conceptUri() + id + ">")
                 .collect(Collectors.toCollection(HashSet::new));
         gone.addAll(triples.stream()
                 .filter(link -> gone.contains(link.subject())
@@ -89,7 +83,6 @@ final class QleverModel {
                 .map(Triple::object)
                 .toList());
         triples.removeIf(triple -> gone.contains(triple.subject()));
-        return real;
     }
 
     private static List<Triple> part(Json message, String field) {

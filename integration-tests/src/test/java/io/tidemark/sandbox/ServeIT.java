@@ -99,22 +99,24 @@ class ServeIT extends OnStage {
     void qleversRulesLeaveARightStoreThroughRepairsDeletesAndQuiet() throws Exception {
         WikiUris uris = new WikiUris(wiki.site().conceptUri());
         try (WebServer server = serve()) {
-            QleverModel qlever = new QleverModel(url(server, ""), uris, Instant.now());
             createMany(1, 4).forEach(this::publish);
             publish(edit("Q1"));
-            qlever.catchUp();
+            QleverModel qlever = new QleverModel(url(server, ""), uris, "0");
+            qlever.batch();
             edit("Q2");
             edit("Q2");
             publisher.reconcile(EntityId.parse("Q2"));
             publish(wiki.delete(EntityId.parse("Q3"), true));
             publish(wiki.save(wiki.content(EntityId.parse("Q4")).orElseThrow().withStatements(List.of())));
-            qlever.catchUp();
 
             Munger munger = new Munger(uris, Profile.EXACT);
             Set<Triple> wanted = wiki.currentRevisions().stream()
                     .flatMap(revision -> revision.munge(munger).triples().stream())
                     .collect(Collectors.toSet());
-            assertThat(qlever.triples).containsAll(wanted);
+            await().untilAsserted(() -> {
+                qlever.batch();
+                assertThat(qlever.triples).containsAll(wanted);
+            });
             assertThat(qlever.triples)
                     .as("what it has besides: types, and the shared nodes and sitelinks that its client never removes")
                     .filteredOn(triple -> !wanted.contains(triple))

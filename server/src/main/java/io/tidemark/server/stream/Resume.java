@@ -4,23 +4,27 @@ import io.tidemark.config.SettingsException;
 import io.tidemark.config.SettingsLoader;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.model.BadInputException;
+import io.tidemark.model.Channel;
 import io.tidemark.model.Json;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the served offset at which a request wants to start. It never starts later than asked. */
+/** Finds the place at which a request wants to start. It never starts later than asked. */
 record Resume(Tail tail, Dialect dialect) {
     private static final int BAD_REQUEST = 400;
     private static final int GONE = 410;
 
+    /** Where a client starts, as a {@link Slot}'s place, and how it is spoken to from there. */
+    record Start(long place, Dialect dialect) {}
+
     /** The header wins over the parameter. With neither it is the end. */
-    long offset(@Nullable String lastEventId, @Nullable String since) {
+    Start start(@Nullable String lastEventId, @Nullable String since) {
         if (lastEventId != null && !lastEventId.isBlank()) {
             return ofId(lastEventId);
         }
         if (since == null) {
-            return Slot.HEARTBEAT.at(tail.end());
+            return before(tail.end());
         }
         try {
             // A plus that was not percent-encoded arrives as a space.
@@ -34,7 +38,7 @@ record Resume(Tail tail, Dialect dialect) {
         }
     }
 
-    private long ofId(String header) {
+    private Start ofId(String header) {
         try {
             Json entry = Json.readList(header).stream()
                     .filter(each -> each.text("topic").equals(dialect.topic()) && each.count("partition") == 0)
@@ -43,7 +47,7 @@ record Resume(Tail tail, Dialect dialect) {
             if (!entry.has("offset")) {
                 return ofTime(Instant.ofEpochMilli(entry.count("timestamp")));
             }
-            return entry.integerOr(0, "offset") < 0 ? Slot.HEARTBEAT.at(tail.end()) : ofOffset(entry.count("offset"));
+            return entry.integerOr(0, "offset") < 0 ? before(tail.end()) : ofOffset(entry.count("offset"));
         } catch (BadInputException e) {
             throw new Refusal(
                     BAD_REQUEST,
@@ -52,8 +56,14 @@ record Resume(Tail tail, Dialect dialect) {
         }
     }
 
-    private long ofOffset(long served) {
-        long offset = Slot.kafkaOffset(served);
+    private Start ofOffset(long served) {
+        Numbering numbering = Numbering.ofOffset(served);
+        if (!numbering.equals(tail.numbering())
+                && !(numbering.equals(Numbering.BARE) && tail.madeAgain().isEmpty())) {
+            throw ofAnotherTopic("Offset " + served);
+        }
+        long place = served - numbering.base();
+        long offset = Slot.kafkaOffset(place);
         if (offset > tail.end() && offset > tail.ask(LogReader::end)) {
             throw new Refusal(
                     BAD_REQUEST,
@@ -63,13 +73,16 @@ record Resume(Tail tail, Dialect dialect) {
         if (offset < tail.ask(LogReader::beginning)) {
             throw expired("offset " + served);
         }
-        return served;
+        return new Start(place, dialect.resumingIn(numbering));
     }
 
-    private long ofTime(Instant time) {
+    private Start ofTime(Instant time) {
         long beginning = tail.ask(LogReader::beginning);
         if (!time.isAfter(Instant.EPOCH)) {
-            return Slot.HEARTBEAT.at(beginning);
+            return before(beginning);
+        }
+        if (tail.madeAgain().filter(time::isBefore).isPresent()) {
+            throw ofAnotherTopic("The time " + Json.time(time));
         }
         long offset = tail.ask((reader, log) -> reader.offsetAt(log, time));
         if (beginning > 0 && offset <= beginning && time.isBefore(Instant.now())) {
@@ -81,7 +94,20 @@ record Resume(Tail tail, Dialect dialect) {
             Served.of(record, tail.deployment()).ifPresent(served -> earlierChunks.set(served.sequence()));
             return false;
         }));
-        return Slot.HEARTBEAT.at(Math.max(beginning, first - earlierChunks.get()));
+        return before(Math.max(beginning, first - earlierChunks.get()));
+    }
+
+    private Start before(long kafkaOffset) {
+        return new Start(Slot.HEARTBEAT.at(kafkaOffset), dialect);
+    }
+
+    private Refusal ofAnotherTopic(String position) {
+        return new Refusal(
+                GONE,
+                position + " is of another topic than today's "
+                        + tail.deployment().topic(Channel.MUTATION)
+                        + ". If the topic was deleted and made again, mutations are lost: load a newer dump, and go on from its time with since."
+                        + " If you have moved from another deployment, resume with since and your last meta.dt.");
     }
 
     private static Refusal expired(String place) {

@@ -20,6 +20,7 @@ import io.tidemark.rdf.WikiUris;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
@@ -35,10 +36,13 @@ final class Served {
 
     private static final String STATEMENT = Vocabulary.WIKIBASE + "Statement>";
 
+    @SuppressWarnings("ArrayRecordComponent") // Handed on uncopied, and never compared.
+    private record Frame(Optional<Instant> completeThrough, byte[] bytes) {}
+
     private final long offset;
     private final byte[] value;
     private final Chunk heading;
-    private final Map<Dialect, byte[]> frames = new ConcurrentHashMap<>();
+    private final Map<Dialect, Frame> frames = new ConcurrentHashMap<>();
 
     private Served(long offset, byte[] value, Chunk heading) {
         this.offset = offset;
@@ -75,10 +79,9 @@ final class Served {
         return heading.sequence() + 1 >= heading.length();
     }
 
-    /** Writes those of its messages whose served offsets are at least {@code from}. */
-    void write(Dialect dialect, long from, OutputStream out) throws IOException {
-        boolean isReconcile = heading.share().operation() == Operation.RECONCILE;
-        if (isReconcile && heading.sequence() == 0 && Slot.DELETE.at(offset) >= from) {
+    /** Writes those of its messages whose places are at least {@code from}. */
+    void write(Dialect dialect, long from, Optional<Instant> completeThrough, OutputStream out) throws IOException {
+        if (isReconcile() && heading.sequence() == 0 && Slot.DELETE.at(offset) >= from) {
             ObjectNode delete =
                     tree().put("operation", Operation.DELETE.wireName()).put("sequence_length", 1);
             Arrays.stream(Part.values()).map(Part::field).forEach(delete::remove);
@@ -87,19 +90,30 @@ final class Served {
                             "id",
                             UUID.nameUUIDFromBytes(heading.origin().id().getBytes(UTF_8))
                                     .toString());
-            out.write(dialect.frame(delete, Slot.DELETE.at(offset)));
+            out.write(dialect.frame(delete, Slot.DELETE.at(offset), completeThrough));
         }
-        out.write(frames.computeIfAbsent(dialect, unused -> {
-            ObjectNode event = isReconcile ? tree().put("operation", Operation.IMPORT.wireName()) : tree();
-            if (dialect.typesStatements()) {
-                typeStatements(event.path(Part.ADDED.field()));
-                typeStatements(event.path(Part.DELETED.field()));
-            }
-            return dialect.frame(event, Slot.RECORD.at(offset));
-        }));
+        out.write(frames.compute(
+                        dialect,
+                        (unused, last) -> last != null && last.completeThrough().equals(completeThrough)
+                                ? last
+                                : frame(dialect, completeThrough))
+                .bytes());
     }
 
-    /** A statement's type comes and goes with the link to it. */
+    private Frame frame(Dialect dialect, Optional<Instant> completeThrough) {
+        ObjectNode event = isReconcile() ? tree().put("operation", Operation.IMPORT.wireName()) : tree();
+        if (dialect.isQlever()) {
+            typeStatements(event.path(Part.ADDED.field()));
+            typeStatements(event.path(Part.DELETED.field()));
+        }
+        return new Frame(completeThrough, dialect.frame(event, Slot.RECORD.at(offset), completeThrough));
+    }
+
+    private boolean isReconcile() {
+        return heading.share().operation() == Operation.RECONCILE;
+    }
+
+    /** QLever's delete finds statements by their type, which comes and goes with the link to them. */
     private static void typeStatements(JsonNode part) {
         if (part instanceof ObjectNode turtle) {
             String data = turtle.path("data").asText();

@@ -2,7 +2,7 @@ package io.tidemark.server.stream;
 
 /**
  * The messages that one Kafka offset stands for. Clients resume at a message's offset plus one, so each message needs an
- * offset of its own, and a served offset is three times Kafka's plus its slot.
+ * offset of its own, and its place is three times Kafka's offset plus its slot. A {@link Numbering} turns a place into an offset.
  */
 enum Slot {
     /** Says that the record has yet to come. */
@@ -22,7 +22,7 @@ enum Slot {
                 };
     }
 
-    static long kafkaOffset(long served) {
-        return served / COUNT;
+    static long kafkaOffset(long place) {
+        return place / COUNT;
     }
 }

@@ -2,6 +2,7 @@ package io.tidemark.server.stream;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.Kafka;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.Records;
@@ -9,6 +10,7 @@ import io.tidemark.model.Channel;
 import io.tidemark.model.Deployment;
 import io.tidemark.model.TidemarkException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -24,9 +26,14 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** One topic's newest records, read once for all clients. A client that is further back is read for on demand. */
+/**
+ * One topic's newest records, read once for all clients. A client that is further back is read for on demand.
+ *
+ * <p>Invariant: the topic's id is checked after each read, so nothing of a later topic of the same name is handed out.
+ */
 final class Tail implements AutoCloseable {
     private static final long KEPT_BYTES = 8 << 20;
     private static final long PAGE_BYTES = 1 << 20;
@@ -42,8 +49,10 @@ final class Tail implements AutoCloseable {
 
     private final Deployment deployment;
     private final TopicPartition partition;
+    private final String topicId;
+    private final Optional<Instant> madeAgain;
+    private final FreshnessWatch freshness;
     private final KafkaConsumer<byte[], byte[]> consumer;
-    private final Thread thread = new Thread(this::follow, "tidemark-tail");
 
     /** Used in turns, and never while a client is written to. */
     private final LogReader archive;
@@ -52,15 +61,50 @@ final class Tail implements AutoCloseable {
     private long keptBytes;
     private long first;
     private long next;
+    private volatile @Nullable Instant replaced;
 
-    Tail(Kafka kafka, Deployment deployment) {
+    /** With the time at which its topic was found to have replaced another, if it was. */
+    Tail(Installation installation, Deployment deployment, Optional<Instant> madeAgain) {
         this.deployment = deployment;
+        this.madeAgain = madeAgain;
         this.partition = Records.log(Channel.MUTATION, deployment);
-        this.archive = new LogReader(kafka);
-        this.consumer = kafka.consumer();
-        consumer.assign(List.of(partition));
-        jumpToEnd();
-        thread.start();
+        this.archive = new LogReader(installation.kafka());
+        this.consumer = installation.kafka().consumer();
+        try {
+            this.topicId = archive.topicId(partition.topic());
+            consumer.assign(List.of(partition));
+            jumpToEnd();
+        } catch (RuntimeException e) {
+            try (archive;
+                    consumer) {
+                throw e;
+            }
+        }
+        this.freshness = new FreshnessWatch(installation, partition, topicId);
+        new Thread(() -> follow(installation.kafka()), "tidemark-tail").start();
+    }
+
+    Numbering numbering() {
+        return Numbering.ofTopic(topicId);
+    }
+
+    Optional<Instant> madeAgain() {
+        return madeAgain;
+    }
+
+    /** When the topic was found to have been deleted and made again, after which this serves nothing. */
+    Optional<Instant> replaced() {
+        return Optional.ofNullable(replaced);
+    }
+
+    /** Asks Kafka whether it has been {@link #replaced}. */
+    boolean checkReplaced() {
+        return replaced != null || ask((reader, log) -> checkReplaced(reader));
+    }
+
+    /** Through which time a client is complete that has all records before this Kafka offset. */
+    Optional<Instant> completeThrough(long offset) {
+        return freshness.at(offset);
     }
 
     Deployment deployment() {
@@ -103,28 +147,54 @@ final class Tail implements AutoCloseable {
                 offset,
                 firstKept,
                 record -> Served.of(record, deployment).map(take::test).orElse(true)));
-        return new Page(records, after, false);
+        return checkReplaced() ? new Page(List.of(), offset, false) : new Page(records, after, false);
     }
 
-    private void follow() {
-        try (consumer) {
-            while (true) {
+    private void follow(Kafka kafka) {
+        try (consumer;
+                LogReader reader = new LogReader(kafka)) {
+            while (replaced == null) {
                 try {
-                    List<Served> records = new ArrayList<>();
-                    consumer.poll(POLL)
-                            .forEach(record -> Served.of(record, deployment).ifPresent(records::add));
-                    keep(records, consumer.position(partition));
-                } catch (OffsetOutOfRangeException e) {
-                    jumpToEnd();
+                    poll(reader);
                 } catch (WakeupException e) {
                     return;
-                } catch (KafkaException e) {
+                } catch (KafkaException | TidemarkException e) {
                     LoggerFactory.getLogger(Tail.class)
                             .warn("Cannot read {}: {}", partition, TidemarkException.reason(e));
                     LockSupport.parkNanos(POLL.toNanos());
                 }
             }
         }
+    }
+
+    private void poll(LogReader reader) {
+        // An earlier poll may have read records that it could not keep.
+        if (consumer.position(partition) != end()) {
+            consumer.seek(partition, end());
+        }
+        try {
+            List<Served> records = new ArrayList<>();
+            consumer.poll(POLL).forEach(record -> Served.of(record, deployment).ifPresent(records::add));
+            long position = consumer.position(partition);
+            if (!checkReplaced(reader)) {
+                keep(records, position);
+            }
+        } catch (OffsetOutOfRangeException e) {
+            if (!checkReplaced(reader)) {
+                jumpToEnd();
+            }
+        }
+    }
+
+    private boolean checkReplaced(LogReader reader) {
+        if (replaced == null && !reader.topicId(partition.topic()).equals(topicId)) {
+            replaced = Instant.now();
+            LoggerFactory.getLogger(Tail.class)
+                    .warn(
+                            "The topic {} has been deleted and made again. Its clients are refused until they start anew from a dump",
+                            partition.topic());
+        }
+        return replaced != null;
     }
 
     private void jumpToEnd() {
@@ -154,6 +224,7 @@ final class Tail implements AutoCloseable {
 
     @Override
     public void close() {
+        freshness.close();
         consumer.wakeup();
         synchronized (archive) {
             archive.close();

@@ -1,0 +1,146 @@
+package io.tidemark.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.tidemark.harness.StreamClient;
+import io.tidemark.kafka.Installation;
+import io.tidemark.kafka.Sender;
+import io.tidemark.model.Channel;
+import io.tidemark.model.Json;
+import io.tidemark.rdf.WikiUris;
+import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.sandbox.wiki.WikiServer;
+import io.tidemark.server.WebServer;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.junit.jupiter.api.Test;
+
+/** What clients of {@code serve} are told about time, and about a topic that has been replaced. */
+class ServedTimesIT extends OnStream {
+    private static final String STREAM = "/v2/stream/rdf-streaming-updater.mutation.v2";
+
+    @Test
+    void whileAnEditWaitsForTheWikiNoMessageTellsALaterTimeAndQleversBatchesStillEnd() throws Exception {
+        try (WebServer server = serve();
+                Pipeline pipeline = start("wiki.missing-revision-wait=10m");
+                StreamClient client = connect(server, "?since=0", null)) {
+            stage.wiki()
+                    .intercept((request, normal) ->
+                            request.getRequestURI().getPath().contains("/Q1.")
+                                    ? WikiServer.Reply.html(404, "Not yet")
+                                    : normal.get());
+            stage.send(create("Q1"));
+            Instant edited = Instant.now();
+            stage.send(create("Q2"));
+            List<Json> messages = new ArrayList<>(client.take(1));
+
+            QleverModel qlever = new QleverModel(
+                    server.url().resolve(STREAM), new WikiUris(wiki.site().conceptUri()), "0");
+            qlever.batch();
+            assertThat(qlever.triples).isNotEmpty();
+            assertThat(qlever.completeUntil).isBetween(edited.minusSeconds(60), edited);
+
+            stage.wiki().behave();
+            for (Json next = client.next(); StreamClient.isHeartbeat(next); next = client.next()) {
+                messages.add(next);
+            }
+            assertThat(messages)
+                    .hasSizeGreaterThan(3)
+                    .allSatisfy(
+                            message -> assertThat(message.instant("meta", "dt")).isBefore(edited));
+            await().until(() -> client.next().instant("meta", "dt").isAfter(edited));
+
+            try (StreamClient late = connect(server, "?since=0", null)) {
+                assertThat(late.take(2))
+                        .as("for a client that has yet to get the edit")
+                        .allSatisfy(message ->
+                                assertThat(message.instant("meta", "dt")).isBefore(edited));
+            }
+            pipeline.step();
+        }
+    }
+
+    @Test
+    void aTopicThatIsMadeAgainEndsItsStreamsAndItsPositionsAreRefusedAfterARestartToo() throws Exception {
+        String position;
+        Instant before = Instant.now();
+        try (WebServer server = serve();
+                StreamClient client = connect(server, "", null)) {
+            send(createMany(1, 2));
+            client.take(2);
+            position = client.lastEventId();
+
+            makeTopicAgain();
+            send(createMany(3, 10));
+
+            assertThatThrownBy(() -> client.take(1)).isInstanceOf(IOException.class);
+            assertRefused(server, "", position);
+            assertRefused(server, "?since=" + before, null);
+            try (StreamClient anew = connect(server, "?since=0", null)) {
+                assertThat(anew.take(1).get(0).text("entity_id")).isEqualTo("Q3");
+            }
+        }
+        try (WebServer restarted = serve()) {
+            assertRefused(restarted, "", position);
+        }
+    }
+
+    @Test
+    void anOffsetOfTheLastReleaseResumesAndQleverKeepsItsNumbering() throws Exception {
+        send(createMany(1, 2));
+        String id = "[{\"topic\":\"%s\",\"partition\":0,\"offset\":3}]";
+        try (WebServer server = serve();
+                StreamClient client = connect(server, "", id.formatted(topic()));
+                StreamClient qlever =
+                        connect(server, "?client=qlever", id.formatted("eqiad.rdf-streaming-updater.mutation"))) {
+            Json message = client.take(1).get(0);
+            assertThat(message.text("entity_id")).isEqualTo("Q2");
+            assertThat(Long.toString(message.count("meta", "offset")))
+                    .hasSize(16)
+                    .endsWith("005");
+            assertThat(qlever.take(1).get(0).count("meta", "offset")).isEqualTo(5);
+        }
+    }
+
+    private void send(List<WikiEvent> events) {
+        publish(events.toArray(WikiEvent[]::new));
+        try (Sender sender =
+                new Sender(stage.installation().kafka(), stage.installation().deployment())) {
+            sender.send(publisher.take());
+        }
+    }
+
+    private void makeTopicAgain() throws Exception {
+        try (Admin admin = stage.installation().kafka().admin()) {
+            admin.deleteTopics(List.of(topic())).all().get();
+            await().until(() -> !admin.listTopics().names().get().contains(topic()));
+        }
+        stage.createTopics(List.of(topic()), 1);
+    }
+
+    private String topic() {
+        return stage.installation().deployment().topic(Channel.MUTATION);
+    }
+
+    private WebServer serve() {
+        return new WebServer(new Installation(stage.settings("serve.port=0"), wiki.site()));
+    }
+
+    private static void assertRefused(WebServer server, String query, String lastEventId) {
+        assertThatThrownBy(() -> connect(server, query, lastEventId))
+                .hasMessageStartingWith("410 ")
+                .hasMessageContainingAll("deleted and made again", "load a newer dump");
+    }
+
+    private static StreamClient connect(WebServer server, String query, String lastEventId) throws IOException {
+        return new StreamClient(
+                server.url().resolve(STREAM + query),
+                lastEventId == null ? Map.of() : Map.of("Last-Event-ID", lastEventId));
+    }
+}

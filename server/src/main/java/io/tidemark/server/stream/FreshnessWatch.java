@@ -1,0 +1,65 @@
+package io.tidemark.server.stream;
+
+import io.tidemark.kafka.FreshnessLog;
+import io.tidemark.kafka.Installation;
+import io.tidemark.kafka.LogReader;
+import io.tidemark.model.TidemarkException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.LoggerFactory;
+
+/** Looks at the freshness of one topic twice a second. While Kafka does not answer, the times stand still. */
+final class FreshnessWatch implements AutoCloseable {
+    private static final Duration PERIOD = Duration.ofMillis(500);
+
+    private final CompleteTimes times = new CompleteTimes();
+    private final Thread thread;
+
+    FreshnessWatch(Installation installation, TopicPartition partition, String topicId) {
+        thread = new Thread(() -> watch(installation, partition, topicId), "tidemark-freshness");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** Through which time a reader is complete that has all records before this Kafka offset. */
+    Optional<Instant> at(long offset) {
+        return times.at(offset);
+    }
+
+    private void watch(Installation installation, TopicPartition partition, String topicId) {
+        try (LogReader reader = new LogReader(installation.kafka())) {
+            FreshnessLog log = new FreshnessLog(reader, installation);
+            String lastFailure = "";
+            while (!Thread.currentThread().isInterrupted()) {
+                try {
+                    Optional<Instant> through = log.look().completeThrough();
+                    long end = reader.end(partition);
+                    if (!reader.topicId(partition.topic()).equals(topicId)) {
+                        return;
+                    }
+                    times.note(end, through);
+                    lastFailure = "";
+                } catch (TidemarkException | KafkaException e) {
+                    String failure = TidemarkException.reason(e);
+                    if (!Thread.currentThread().isInterrupted() && !failure.equals(lastFailure)) {
+                        LoggerFactory.getLogger(FreshnessWatch.class)
+                                .warn("Clients are told no later time: {}", failure);
+                    }
+                    lastFailure = failure;
+                }
+                LockSupport.parkNanos(PERIOD.toNanos());
+            }
+            // Kafka's clients do not close on an interrupted thread.
+            Thread.interrupted();
+        }
+    }
+
+    @Override
+    public void close() {
+        thread.interrupt();
+    }
+}
