@@ -14,6 +14,7 @@ import io.tidemark.rdf.WikiUris;
 import io.tidemark.sandbox.wiki.Entity;
 import io.tidemark.sandbox.wiki.Inventor;
 import io.tidemark.sandbox.wiki.SimulatedWiki;
+import io.tidemark.updater.entity.MutationBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,7 +52,22 @@ enum Edits {
     private static final String OTHER_ITEM = "wd:Q999999999";
     private static final Pattern ITEM_STATEMENT = Pattern.compile("ps:(P\\d+) (?!" + OTHER_ITEM + ")(wd:Q\\d+)");
 
-    record Pair(WikiUris uris, Revision before, Revision after) {}
+    record Pair(WikiUris uris, MutationBuilder.Base base, Revision after) {
+        Pair(WikiUris uris, Revision before, Revision after) {
+            this(
+                    uris,
+                    new MutationBuilder.Base(
+                            before,
+                            before.mungeComplete(new Munger(uris, Profile.EXACT))
+                                    .summary()
+                                    .fingerprint()),
+                    after);
+        }
+
+        Revision before() {
+            return base.revision();
+        }
+    }
 
     final String description;
     final @Nullable Double target;

@@ -2,9 +2,13 @@ package io.tidemark.benchmarks;
 
 import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.ProgressLog;
+import io.tidemark.kafka.Records;
+import io.tidemark.model.Channel;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Json;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.model.mutation.Chunk;
+import io.tidemark.model.mutation.Operation;
 import io.tidemark.sandbox.Audit;
 import io.tidemark.sandbox.Stage;
 import io.tidemark.services.Ports;
@@ -76,6 +80,17 @@ final class JobProcess implements AutoCloseable {
                 .stream()
                 .filter(checkpoint -> checkpoint.text("status").equals("COMPLETED"))
                 .toList();
+    }
+
+    /** Fails if it has published an entity whole, since then it has not done the work that was timed. */
+    void checkThatAllWereDiffs() {
+        reader.readAll(Records.log(Channel.MUTATION, stage.installation().deployment()), record -> {
+            if (Chunk.read(record.value())
+                    .filter(chunk -> chunk.share().operation() == Operation.RECONCILE)
+                    .isPresent()) {
+                throw new TidemarkException("The job published entities whole instead of diffs");
+            }
+        });
     }
 
     private Json get(String path) throws IOException {

@@ -132,6 +132,7 @@ public class OneEdit {
         return builders.computeIfAbsent(
                         pair.uris().conceptUri(),
                         unused -> new MutationBuilder(new Munger(pair.uris(), Profile.EXACT), graphs))
-                .build(Operation.DIFF, pair.before(), pair.after(), WORK);
+                .build(Operation.DIFF, pair.base(), pair.after(), WORK)
+                .mutations();
     }
 }

@@ -144,7 +144,7 @@ final class Scale {
                 .summaryStatistics();
     }
 
-    /** Each entity has a label and nothing else. Its revision is 1, and its time is not stored. */
+    /** Each entity has a label and nothing else. Its revision is 1, and its time is not stored. The wiki serves it with more, so its first edit is published whole. */
     private static Path dump(TemplateWiki.Templates kind, int size, Path file) throws IOException {
         try (OutputStream out = new BufferedOutputStream(new GZIPOutputStream(Files.newOutputStream(file)), 1 << 16)) {
             new DumpWriter(out, Instant.now()).write(List.of(kind.revision(0, 1)));

@@ -1,24 +1,35 @@
 package io.tidemark.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
+import io.tidemark.model.EntityId;
 import io.tidemark.model.Site;
+import io.tidemark.rdf.Profile;
+import io.tidemark.rdf.Summary;
+import io.tidemark.rdf.Turtle;
+import io.tidemark.rdf.WikiUris;
 import io.tidemark.sandbox.Sandbox;
 import io.tidemark.sandbox.Stage;
+import io.tidemark.updater.bootstrap.FingerprintList;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.function.FailableConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The CPU time of the job's whole process for each event, in units of R, once it is warm. Every edit becomes a diff. */
 final class WholeJob {
-    private static final int KNOWN = 120_000;
+
     private static final int USUAL = 10_000;
     private static final Duration SLOW_WIKI = Duration.ofMillis(100);
 
@@ -26,7 +37,12 @@ final class WholeJob {
     private final Stage stage;
     private final JobProcess job;
 
-    private WholeJob(TemplateWiki wiki, Stage stage, JobProcess job) {
+    /** Of each kind, the items that have not been edited yet. */
+    private final Map<TemplateWiki.Templates, Iterator<EntityId>> unedited = new HashMap<>();
+
+    private WholeJob(
+            TemplateWiki wiki, Stage stage, JobProcess job, Map<TemplateWiki.Templates, List<EntityId>> known) {
+        known.forEach((kind, items) -> unedited.put(kind, items.iterator()));
         this.stage = stage;
         this.wiki = wiki;
         this.job = job;
@@ -35,7 +51,8 @@ final class WholeJob {
     static void measure(Path folder, @Nullable Path entities, Consumer<Figure> figures) throws Exception {
         TemplateWiki.Templates usual = Edits.templates(entities, 20_000, 30_000);
         TemplateWiki.Templates large = Edits.templates(entities, 150_000, 300_000);
-        on(folder, usual, List.of(), bench -> {
+        TemplateWiki.Templates small = Edits.templates(entities, 3_000, 10_000);
+        on(folder, Map.of(usual, 8 * USUAL, large, USUAL / 3, small, USUAL), List.of(), bench -> {
             figures.accept(bench.cpu("20 to 30 KB, one edit each, cold", usual, USUAL, 1));
             bench.backlog(usual, 2 * USUAL, 1);
             bench.backlog(usual, USUAL, TemplateWiki.EDITS);
@@ -47,7 +64,7 @@ final class WholeJob {
                     .atMost(0.37));
             figures.accept(bench.cpu("150 to 300 KB, five edits each", large, USUAL / 10, TemplateWiki.EDITS)
                     .atMost(0.15));
-            figures.accept(bench.cpu("under 10 KB, one edit each", Edits.templates(entities, 3_000, 10_000), USUAL, 1));
+            figures.accept(bench.cpu("under 10 KB, one edit each", small, USUAL, 1));
             figures.accept(bench.cpu("one hot entity of 150 to 300 KB", large, 1, 2 * USUAL));
             bench.requests(usual).forEach(figures);
             figures.accept(bench.memory("Job: peak memory").atMost(1024.0));
@@ -63,12 +80,16 @@ final class WholeJob {
         variants.put("three graphs", "rdf.subgraphs=" + rules(folder, new TemplateWiki(usual).site()));
         List<JobProcess.Cost> costs = new ArrayList<>();
         for (Map.Entry<String, String> variant : variants.entrySet()) {
-            on(folder.resolve(variant.getKey().replace(' ', '-')), usual, List.of(variant.getValue()), bench -> {
-                bench.backlog(usual, 3 * USUAL / 2, 1);
-                JobProcess.Cost cost = bench.backlog(usual, USUAL, 1);
-                costs.add(cost);
-                figures.accept(cpu("20 to 30 KB, " + variant.getKey(), usual, cost));
-            });
+            on(
+                    folder.resolve(variant.getKey().replace(' ', '-')),
+                    Map.of(usual, 3 * USUAL),
+                    List.of(variant.getValue()),
+                    bench -> {
+                        bench.backlog(usual, 3 * USUAL / 2, 1);
+                        JobProcess.Cost cost = bench.backlog(usual, USUAL, 1);
+                        costs.add(cost);
+                        figures.accept(cpu("20 to 30 KB, " + variant.getKey(), usual, cost));
+                    });
         }
         figures.accept(Figure.of(
                 "Job: speed-up from parallelism 1 to 2",
@@ -78,7 +99,7 @@ final class WholeJob {
                         .formatted(
                                 Runtime.getRuntime().availableProcessors(), cores(costs.get(0)), cores(costs.get(1)))));
         TemplateWiki.Templates huge = Edits.templates(null, 5_000_000, 6_000_000);
-        on(folder.resolve("huge"), huge, List.of(), bench -> {
+        on(folder.resolve("huge"), Map.of(huge, 140), List.of(), bench -> {
             bench.backlog(huge, 80, 1);
             figures.accept(bench.cpu("5 MB, generated, one edit each", huge, 60, 1));
             figures.accept(bench.memory("Job: peak memory with those"));
@@ -87,15 +108,18 @@ final class WholeJob {
 
     private static void on(
             Path folder,
-            TemplateWiki.Templates sample,
+            Map<TemplateWiki.Templates, Integer> counts,
             List<String> overrides,
             FailableConsumer<WholeJob, Exception> work)
             throws Exception {
-        TemplateWiki wiki = new TemplateWiki(sample);
+        TemplateWiki wiki = new TemplateWiki(counts.keySet().iterator().next());
+        Map<TemplateWiki.Templates, List<EntityId>> known = new HashMap<>();
+        counts.forEach((kind, count) -> known.put(kind, wiki.take(kind, count)));
         try (Sandbox sandbox = new Sandbox(folder);
                 Stage stage = sandbox.mainStage(wiki, overrides.toArray(String[]::new));
-                JobProcess job = start(stage, folder)) {
-            work.accept(new WholeJob(wiki, stage, job));
+                JobProcess job = start(stage, wiki, known.values(), folder)) {
+            work.accept(new WholeJob(wiki, stage, job, known));
+            job.checkThatAllWereDiffs();
         }
     }
 
@@ -103,17 +127,32 @@ final class WholeJob {
         return Figure.of(name, Usage.peakMegabytes(job.process.toHandle()), "MB", "");
     }
 
-    /** A job that knows all entities at revision 1, and has none in its cache. */
-    private static JobProcess start(Stage stage, Path folder) throws IOException, InterruptedException {
+    /** A job that has published all entities at revision 1, and has none in its cache. */
+    private static JobProcess start(Stage stage, TemplateWiki wiki, Collection<List<EntityId>> known, Path folder)
+            throws IOException, InterruptedException {
         Path settings = folder.resolve("tidemark.yaml");
         stage.writeSettings(settings);
-        Path list = Files.write(
-                folder.resolve("revisions.csv"),
-                IntStream.range(0, KNOWN)
-                        .mapToObj(index -> TemplateWiki.item(index) + ",1")
-                        .toList());
-        Launcher.run("bootstrap", "-c", settings, "--revisions", list);
+        WikiUris uris = new WikiUris(wiki.site().conceptUri());
+        List<String> rows = known.stream().flatMap(List::stream).toList().parallelStream()
+                .map(item -> {
+                    Turtle turtle = Turtle.parse(wiki.turtle(item, 1).orElseThrow(), Map.of(), Profile.EXACT);
+                    return FingerprintList.row(
+                            item, 1, Summary.of(item, turtle, uris).fingerprint());
+                })
+                .toList();
+        Launcher.run(
+                "bootstrap",
+                "-c",
+                settings,
+                "--revisions",
+                Files.write(folder.resolve(FingerprintList.EXTENSION), rows));
         return new JobProcess(stage, settings);
+    }
+
+    private List<EntityId> take(TemplateWiki.Templates kind, int count) {
+        return Stream.generate(requireNonNull(unedited.get(kind))::next)
+                .limit(count)
+                .toList();
     }
 
     private static Path rules(Path folder, Site site) throws IOException {
@@ -128,7 +167,7 @@ final class WholeJob {
     }
 
     private JobProcess.Cost backlog(TemplateWiki.Templates kind, int count, int editsEach) throws InterruptedException {
-        return job.edit(wiki, TemplateWiki.bursts(wiki.take(kind, count), editsEach), Duration.ZERO);
+        return job.edit(wiki, TemplateWiki.bursts(take(kind, count), editsEach), Duration.ZERO);
     }
 
     private Figure cpu(String what, TemplateWiki.Templates kind, int count, int editsEach) throws Exception {
@@ -151,7 +190,7 @@ final class WholeJob {
 
     private List<Figure> requests(TemplateWiki.Templates kind) throws InterruptedException {
         JobProcess.Cost live =
-                job.edit(wiki, TemplateWiki.bursts(wiki.take(kind, 100), TemplateWiki.EDITS), Duration.ofMillis(20));
+                job.edit(wiki, TemplateWiki.bursts(take(kind, 100), TemplateWiki.EDITS), Duration.ofMillis(20));
         stage.wiki().intercept((request, normal) -> {
             Thread.sleep(SLOW_WIKI.toMillis());
             return normal.get();

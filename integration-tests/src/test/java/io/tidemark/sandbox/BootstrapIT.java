@@ -62,7 +62,7 @@ class BootstrapIT extends OnStage {
         stage.send(edit("Q1"));
         assertThatThrownBy(() -> update(out)).hasMessageContaining("no longer reaches back that far");
         update(out, "updater.start=1970-01-01");
-        assertThat(stream()).containsExactly("diff Q1 2");
+        assertThat(stream()).as("a list has no fingerprints").containsExactly("reconcile Q1 2");
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.tidemark.rdf;
 
 import io.tidemark.model.BadInputException;
 import java.util.BitSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +19,19 @@ public final class Differ {
     /** The hashes of the predicates that subgraph rules look at; null if that may be any. */
     private final int @Nullable [] watched;
 
-    /** Two revisions' difference, and for each at least those of its triples that subgraph rules look at. */
-    public record Comparison(Delta delta, Set<Triple> before, Set<Triple> after) {
-        static Comparison of(EntityGraph before, EntityGraph after) {
-            return new Comparison(Delta.between(before, after), before.triples(), after.triples());
+    /**
+     * Two revisions' difference.
+     *
+     * @param before at least those of its triples that subgraph rules look at; likewise {@code after}
+     */
+    public record Comparison(Delta delta, Set<Triple> before, Set<Triple> after, Summary ofBefore, Summary ofAfter) {
+        static Comparison of(SummarizedGraph before, SummarizedGraph after) {
+            return new Comparison(
+                    Delta.between(before.graph(), after.graph()),
+                    before.graph().triples(),
+                    after.graph().triples(),
+                    before.summary(),
+                    after.summary());
         }
     }
 
@@ -35,7 +45,8 @@ public final class Differ {
 
     /** Throws {@link BadInputException}, naming the source, if either is not the revision that it claims to be. */
     public Comparison compare(Revision before, Revision after) {
-        return compareExcerpts(before, after).orElseGet(() -> Comparison.of(before.munge(munger), after.munge(munger)));
+        return compareExcerpts(before, after)
+                .orElseGet(() -> Comparison.of(before.summarize(munger), after.summarize(munger)));
     }
 
     /** The fast path. It gives nothing for Turtle that is unusual or wrong, which the plain path handles or names. */
@@ -53,13 +64,21 @@ public final class Differ {
         Outline.markDifferences(old, inOld, current, inCurrent);
         try {
             return PlainParser.prefixes(current.header())
-                    .map(known -> Comparison.of(
-                            munger.munge(before.entity(), old.excerpt(inOld), known)
-                                    .expecting(before.number()),
-                            munger.munge(after.entity(), current.excerpt(inCurrent), known)
-                                    .expecting(after.number())));
+                    .flatMap(known -> read(before, old, inOld, known)
+                            .flatMap(first -> read(after, current, inCurrent, known)
+                                    .map(second -> Comparison.of(first, second))));
         } catch (BadInputException e) {
             return Optional.empty();
         }
+    }
+
+    /** The graph of the marked triples, and the summary of all. */
+    private Optional<SummarizedGraph> read(
+            Revision revision, Outline outline, BitSet marked, Map<String, String> prefixes) {
+        EntityGraph excerpt = munger.munge(revision.entity(), outline.excerpt(marked), prefixes)
+                .expecting(revision.number());
+        ScannedTriples triples = new ScannedTriples(outline.scan(), prefixes, munger.profile());
+        Summary summary = new Summarizer(triples, revision.entity(), prefixes, munger.uris()).summarize();
+        return triples.isPlain() ? Optional.of(new SummarizedGraph(excerpt, summary)) : Optional.empty();
     }
 }

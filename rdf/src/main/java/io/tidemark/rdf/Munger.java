@@ -51,7 +51,7 @@ public final class Munger {
     /** Finds a wiki's URIs in an entity's own Turtle: the prefix that its data node is {@code schema:about}. */
     public static WikiUris urisOf(EntityId entity, byte[] document) {
         Turtle turtle = Turtle.parse(document, Map.of(), Profile.EXACT);
-        Set<String> dataNodes = dataNodes(entity, turtle);
+        Set<String> dataNodes = dataNodes(entity, turtle.prefixes());
         String ending = entity + ">";
         return turtle.triples().stream()
                 .filter(triple -> triple.predicate().equals(Vocabulary.ABOUT) && dataNodes.contains(triple.subject()))
@@ -60,6 +60,10 @@ public final class Munger {
                 .findFirst()
                 .map(iri -> new WikiUris(iri.substring(1, iri.length() - ending.length())))
                 .orElseThrow(() -> notDescribed(entity));
+    }
+
+    Profile profile() {
+        return profile;
     }
 
     public WikiUris uris() {
@@ -72,7 +76,10 @@ public final class Munger {
 
     /** Munges a document, or an excerpt of one that has its {@code schema:version}. */
     EntityGraph munge(EntityId entity, byte[] text, Map<String, String> prefixes) {
-        Turtle turtle = Turtle.parse(text, prefixes, profile);
+        return munge(entity, Turtle.parse(text, prefixes, profile));
+    }
+
+    EntityGraph munge(EntityId entity, Turtle turtle) {
         Set<Triple> triples = new LinkedHashSet<>(turtle.triples().size() * 2);
         return new EntityGraph(munge(entity, turtle, triples, foreign -> {}), triples);
     }
@@ -82,7 +89,7 @@ public final class Munger {
      */
     public long munge(EntityId entity, Turtle turtle, Collection<Triple> triples, Consumer<Triple> foreign) {
         String self = uris.entity(entity);
-        Set<String> dataNodes = dataNodes(entity, turtle);
+        Set<String> dataNodes = dataNodes(entity, turtle.prefixes());
         List<Triple> ofBlankNodes = new ArrayList<>();
         Set<String> restrictions = new HashSet<>();
         Set<String> versions = new HashSet<>();
@@ -168,9 +175,9 @@ public final class Munger {
     }
 
     /** The prefix is {@code data}, or on a federated wiki such as Commons {@code sdcdata}. */
-    private static Set<String> dataNodes(EntityId entity, Turtle turtle) {
+    static Set<String> dataNodes(EntityId entity, Map<String, String> prefixes) {
         Set<String> nodes = new HashSet<>();
-        turtle.prefixes().forEach((prefix, namespace) -> {
+        prefixes.forEach((prefix, namespace) -> {
             if (prefix.endsWith("data")) {
                 nodes.add(Terms.iri(namespace + entity));
             }

@@ -13,10 +13,10 @@ import java.util.Optional;
  * <p>Invariant: triples that munge to the same triple have the same bucket, however they are spelled.
  */
 final class Outline {
-    private static final int SAME_AS = "sameAs".hashCode();
-    private static final int ABOUT = "about".hashCode();
-    private static final int VERSION = "version".hashCode();
-    private static final int COMPLEMENT_OF = "complementOf".hashCode();
+    private static final int SAME_AS = TermHash.ofName("sameAs");
+    private static final int ABOUT = TermHash.ofName("about");
+    private static final int VERSION = TermHash.ofName("version");
+    private static final int COMPLEMENT_OF = TermHash.ofName("complementOf");
 
     private final PlainScan scan;
     private final BitSet needed = new BitSet();
@@ -33,7 +33,11 @@ final class Outline {
     static Optional<Outline> of(byte[] text, EntityId entity, int[] watched) {
         return PlainScan.of(text)
                 .map(Outline::new)
-                .filter(outline -> outline.fill(entity.toString().hashCode(), watched));
+                .filter(outline -> outline.fill(TermHash.ofName(entity.toString()), watched));
+    }
+
+    PlainScan scan() {
+        return scan;
     }
 
     ByteBuffer header() {

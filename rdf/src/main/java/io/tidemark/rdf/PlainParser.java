@@ -36,7 +36,7 @@ final class PlainParser {
 
     private record Name(int start, int end, String iri) {}
 
-    private PlainParser(byte[] text, Map<String, String> prefixes, Profile profile) {
+    PlainParser(byte[] text, Map<String, String> prefixes, Profile profile) {
         this.text = text;
         this.prefixes = prefixes;
         this.profile = profile;
@@ -79,23 +79,30 @@ final class PlainParser {
         String subject = "";
         String predicate = "";
         for (int triple = 0; plain && triple < scan.count(); triple++) {
-            if (isNew(scan, triple, PlainScan.SUBJECT)) {
-                subject = node(scan.start(triple, PlainScan.SUBJECT), scan.end(triple, PlainScan.SUBJECT));
+            if (!scan.repeats(triple, PlainScan.SUBJECT)) {
+                subject = term(scan, triple, PlainScan.SUBJECT);
             }
-            if (isNew(scan, triple, PlainScan.PREDICATE)) {
-                int start = scan.start(triple, PlainScan.PREDICATE);
-                int end = scan.end(triple, PlainScan.PREDICATE);
-                predicate = end == start + 1 ? Vocabulary.TYPE : iri(start, end);
+            if (!scan.repeats(triple, PlainScan.PREDICATE)) {
+                predicate = term(scan, triple, PlainScan.PREDICATE);
             }
-            int start = scan.start(triple, PlainScan.OBJECT);
-            int end = scan.end(triple, PlainScan.OBJECT);
-            triples.add(new Triple(subject, predicate, text[start] == '"' ? literal(start, end) : node(start, end)));
+            triples.add(new Triple(subject, predicate, term(scan, triple, PlainScan.OBJECT)));
         }
         return plain ? Optional.of(new Turtle(triples, prefixes)) : Optional.empty();
     }
 
-    private static boolean isNew(PlainScan scan, int triple, int term) {
-        return triple == 0 || scan.start(triple, term) != scan.start(triple - 1, term);
+    /** One term, in its canonical spelling if this {@link #isPlain} afterwards. */
+    String term(PlainScan scan, int triple, int term) {
+        int start = scan.start(triple, term);
+        int end = scan.end(triple, term);
+        if (term == PlainScan.PREDICATE) {
+            return end == start + 1 ? Vocabulary.TYPE : iri(start, end);
+        }
+        return term == PlainScan.OBJECT && text[start] == '"' ? literal(start, end) : node(start, end);
+    }
+
+    /** Whether all that was read so far is what Jena would give. */
+    boolean isPlain() {
+        return plain;
     }
 
     private String node(int start, int end) {
@@ -131,10 +138,7 @@ final class PlainParser {
     }
 
     private String literal(int start, int end) {
-        int quote = end - 1;
-        while (text[quote] != '"') {
-            quote--;
-        }
+        int quote = TermHash.lastQuote(text, end);
         String written = utf8(start, end);
         if (written.indexOf('\\') >= 0 || written.indexOf('\r') >= 0) {
             return escaped(written);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 
@@ -22,7 +23,7 @@ final class PlainScan {
     private static final boolean[] NAME =
             characters(c -> c < 128 && (Character.isLetterOrDigit(c) || c == '_' || c == '-'));
     private static final boolean[] IRI = characters(Terms::isIriCharacter);
-    private static final int TYPE = "type".hashCode();
+    private static final int TYPE = TermHash.ofName("type");
 
     /** Per term: its start, its end and its hash. */
     private static final int TERM = 3;
@@ -30,6 +31,7 @@ final class PlainScan {
     private static final int TRIPLE = 3 * TERM;
 
     private final byte[] text;
+    private final BitSet escaped = new BitSet();
     private int[] terms;
     private int count;
     private int headerLength;
@@ -77,6 +79,16 @@ final class PlainScan {
     /** A hash of what no spelling and no munging rule can change: a name's last segment, or a literal's language. */
     int hash(int triple, int term) {
         return terms[triple * TRIPLE + term * TERM + 2];
+    }
+
+    /** Whether a triple has a literal with an escape in it. */
+    boolean isEscaped(int triple) {
+        return escaped.get(triple);
+    }
+
+    /** Whether a term was written once for this triple and the one before. */
+    boolean repeats(int triple, int term) {
+        return triple > 0 && start(triple, term) == start(triple - 1, term);
     }
 
     private boolean scan() {
@@ -130,13 +142,7 @@ final class PlainScan {
         int start = at;
         if (peek() == '<') {
             at = skip(IRI, at + 1);
-            int segment = at;
-            while (NAME[text[segment - 1] & 0xFF]) {
-                segment--;
-            }
-            // An IRI that does not end in a simple name has no other spelling here, so all of it can count.
-            boolean hasShortForm = segment < at && (text[segment - 1] == '/' || text[segment - 1] == '#');
-            hash = hashOf(hasShortForm ? segment : start, at);
+            hash = TermHash.ofName(text, lastSegment(text, start, at), at);
             return take('>');
         }
         at = skip(NAME, at);
@@ -146,14 +152,17 @@ final class PlainScan {
         }
         int local = at;
         at = skip(NAME, at);
-        hash = hashOf(local, at);
+        hash = TermHash.ofName(text, local, at);
         return at > local;
     }
 
     private boolean literal() {
         int i = at + 1;
         while (i < text.length && text[i] != '"' && text[i] != '\n') {
-            i += text[i] == '\\' ? 2 : 1;
+            if (text[i++] == '\\') {
+                escaped.set(count);
+                i++;
+            }
         }
         at = i;
         if (!take('"') || (take('^') && !(take('^') && name()))) {
@@ -168,13 +177,13 @@ final class PlainScan {
         return true;
     }
 
-    /** The same as {@link String#hashCode} for ASCII. */
-    private int hashOf(int from, int to) {
-        int sum = 0;
-        for (int i = from; i < to; i++) {
-            sum = 31 * sum + text[i];
+    /** Where an IRI's last segment starts. One that does not end in a simple name has no other spelling here, and is all one segment. */
+    static int lastSegment(byte[] text, int start, int end) {
+        int segment = end;
+        while (NAME[text[segment - 1] & 0xFF]) {
+            segment--;
         }
-        return sum;
+        return segment < end && (text[segment - 1] == '/' || text[segment - 1] == '#') ? segment : start;
     }
 
     private int skip(boolean[] characters, int from) {

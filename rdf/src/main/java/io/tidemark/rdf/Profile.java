@@ -44,4 +44,16 @@ public enum Profile {
         boolean numeric = datatype.equals(Terms.XSD + "decimal") || datatype.equals(Terms.XSD + "integer");
         return numeric && !NUMBER.matcher(text).matches() ? "0" : text;
     }
+
+    /** True only if the lexical form in these UTF-8 bytes stays as it is. Each invisible character starts with C2 or E2. */
+    boolean keeps(byte[] text, int start, int end, boolean typed) {
+        if (this == EXACT) {
+            return true;
+        }
+        boolean kept = !typed && end - start <= MAX_LITERAL;
+        for (int i = start; kept && i < end; i++) {
+            kept = text[i] != (byte) 0xC2 && text[i] != (byte) 0xE2;
+        }
+        return kept;
+    }
 }

@@ -45,11 +45,24 @@ class DifferTest {
             "<https://kb.example/prop/direct/P2>",
             "wikibase:sitelinks",
             "schema:name",
-            "owl:complementOf");
+            "owl:complementOf",
+            "p:P2",
+            "<https://kb.example/prop/P2>",
+            "psn:P2",
+            "schema:isPartOf",
+            "schema:about",
+            "wikibase:statements");
     private static final List<String> OBJECTS = List.of(
             "wd:Q5",
             "<https://kb.example/entity/Q5>",
             "wikibase:Item",
+            "s:P1-a",
+            "v:1",
+            "ref:r",
+            "<https://en.example/>",
+            "<http://x/é#a>",
+            "\"é\"^^<http://x/type>",
+            "\"3\"^^xsd:integer",
             "_:b",
             "<https://kb.example/.well-known/genid/b>",
             "<http://x/a%7Cb>",
@@ -103,6 +116,17 @@ class DifferTest {
         assertThat(outcome(
                         () -> differ(munger).compare(pair.get(0), pair.get(1)).delta()))
                 .isEqualTo(outcome(() -> plain(munger, pair)));
+    }
+
+    @Property(tries = 4000, seed = "20240414")
+    void theFastPathGivesThePlainSummaries(@ForAll("seeds") long seed, @ForAll Profile profile) {
+        List<Revision> pair = editedPair(new Random(seed), false);
+        Munger munger = new Munger(Documents.URIS, profile);
+        Differ.Comparison fast =
+                differ(munger).compareExcerpts(pair.get(0), pair.get(1)).orElseThrow();
+
+        assertThat(fast.ofBefore()).isEqualTo(pair.get(0).summarize(munger).summary());
+        assertThat(fast.ofAfter()).isEqualTo(pair.get(1).summarize(munger).summary());
     }
 
     @Provide

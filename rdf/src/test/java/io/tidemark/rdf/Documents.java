@@ -22,6 +22,8 @@ final class Documents {
             @prefix ref: <https://kb.example/reference/> .
             @prefix v: <https://kb.example/value/> .
             @prefix wdt: <https://kb.example/prop/direct/> .
+            @prefix p: <https://kb.example/prop/> .
+            @prefix psn: <https://kb.example/prop/statement/value-normalized/> .
             @prefix wdno: <https://kb.example/prop/novalue/> .
 
             """;

@@ -12,6 +12,7 @@ import io.tidemark.model.sequencing.Agenda;
 import io.tidemark.model.sequencing.Attempt;
 import io.tidemark.model.sequencing.Disposition;
 import io.tidemark.model.sequencing.EntityState;
+import io.tidemark.model.sequencing.Fingerprint;
 import io.tidemark.model.sequencing.Inconsistency;
 import io.tidemark.model.sequencing.Receipt;
 import io.tidemark.model.sequencing.Sequencer;
@@ -27,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.OptionalInt;
 import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.Set;
@@ -137,7 +139,7 @@ final class Simulation implements Agenda.States, Agenda.Outputs {
                 violations.add("a diff " + attempt.base() + ">" + attempt.target() + " on top of " + stream);
             }
             stream = attempt.target();
-            agenda.published(attempt);
+            agenda.published(attempt, new Fingerprint(0, OptionalInt.empty()));
         } else if (agenda.isOvertaken(attempt) || random.nextBoolean()) {
             agenda.retry(attempt, 0);
         } else {

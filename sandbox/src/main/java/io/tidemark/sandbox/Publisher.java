@@ -27,7 +27,7 @@ public final class Publisher {
     private final MutationBuilder builder = new MutationBuilder(
             new Munger(new WikiUris(SimulatedWiki.SITE.conceptUri()), Profile.EXACT), List.of(Subgraph.FULL));
     private final Deployment deployment;
-    private final Map<EntityId, Revision> published = new HashMap<>();
+    private final Map<EntityId, MutationBuilder.Base> published = new HashMap<>();
     private List<Message> messages = new ArrayList<>();
 
     public Publisher(SimulatedWiki wiki, Deployment deployment) {
@@ -53,7 +53,7 @@ public final class Publisher {
     }
 
     private void write(EntityId entity, Operation wanted) {
-        Revision base = published.remove(entity);
+        MutationBuilder.Base base = published.remove(entity);
         Revision target = wiki.currentRevision(entity).orElse(null);
         boolean edited = wanted != Operation.RECONCILE;
         Instant now = Instant.now();
@@ -67,11 +67,12 @@ public final class Publisher {
             messages.addAll(builder.delete(entity, 0, work).get(0).write(deployment, now));
             return;
         }
-        published.put(entity, target);
-        if (!edited || base == null || base.number() != target.number()) {
-            messages.addAll(builder.build(wanted, edited ? base : null, target, work)
-                    .get(0)
-                    .write(deployment, now));
+        if (edited && base != null && base.revision().number() == target.number()) {
+            published.put(entity, base);
+            return;
         }
+        MutationBuilder.Publication publication = builder.build(wanted, edited ? base : null, target, work);
+        published.put(entity, new MutationBuilder.Base(target, publication.fingerprint()));
+        messages.addAll(publication.mutations().get(0).write(deployment, now));
     }
 }

@@ -20,6 +20,7 @@ import io.tidemark.model.event.RepairEvent;
 import io.tidemark.model.mutation.Operation;
 import io.tidemark.model.report.Progress;
 import io.tidemark.model.sequencing.EntityState;
+import io.tidemark.model.sequencing.Fingerprint;
 import io.tidemark.model.sequencing.Ticket;
 import io.tidemark.model.sequencing.Work;
 import io.tidemark.updater.codec.Codec;
@@ -35,6 +36,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.core.memory.DataInputDeserializer;
@@ -56,10 +58,37 @@ class StoredFormatsTest {
 
     @Test
     void entityState() throws IOException {
+        long revision = 2_500_000_000L;
         assertPinned(
                 new EntityStateFormat(),
-                new EntityState(EntityState.Status.LIVE, 2_500_000_000L, TIME.toEpochMilli(), 2_500_000_000L),
-                "0180e497d0128088d4c7db6300");
+                new EntityState(
+                        EntityState.Status.LIVE,
+                        revision,
+                        TIME.toEpochMilli(),
+                        revision,
+                        Optional.of(Fingerprint.parse("f1020304f506"))),
+                "3580e497d0128088d4c7db63f1020304f506");
+        assertPinned(
+                new EntityStateFormat(),
+                new EntityState(
+                        EntityState.Status.LIVE, revision, 0, revision, Optional.of(Fingerprint.parse("f1020304"))),
+                "1180e497d012f1020304");
+        assertPinned(
+                new EntityStateFormat(),
+                new EntityState(EntityState.Status.DELETED, 3, 0, 0, Optional.empty()),
+                "0a0606");
+    }
+
+    @Test
+    void entityStateInFormat1HasNoFingerprint() throws IOException {
+        DataInputDeserializer stored = new DataInputDeserializer(HexFormat.of().parseHex("0180e497d0128088d4c7db6302"));
+        assertThat(new EntityStateFormat().read(stored, 1))
+                .isEqualTo(new EntityState(
+                        EntityState.Status.LIVE,
+                        2_500_000_000L,
+                        TIME.toEpochMilli(),
+                        2_499_999_999L,
+                        Optional.empty()));
     }
 
     @Test
@@ -97,7 +126,7 @@ class StoredFormatsTest {
     void stateFromANewerReleaseIsRefused() throws IOException {
         DataOutputSerializer out = new DataOutputSerializer(64);
         out.writeUTF("io.tidemark.updater.entity.EntityStateFormat");
-        out.writeInt(2);
+        out.writeInt(new EntityStateFormat().version() + 1);
         assertThatThrownBy(() -> new CodecSerializer.Snapshot<EntityState>()
                         .readSnapshot(
                                 1,

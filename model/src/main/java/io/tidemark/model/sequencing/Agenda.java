@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>An entity has at most one attempt out. What arrives meanwhile is folded into one further piece of work.
- *   <li>A diff starts from the revision last published, and goes up. Where none can, the attempt is a reconcile.
+ *   <li>A diff starts from the revision last published, whose fingerprint is known, and goes up. Where none can, the attempt is a reconcile.
  *   <li>A delete is published at once, and voids the attempt that is out.
  *   <li>Every ticket is answered exactly once.
  *   <li>Edits go before repairs, which still get every {@value #REPAIR_TURN}th turn.
@@ -125,7 +125,7 @@ public final class Agenda {
             }
         }
         Operation publish = decision.publish();
-        EntityState after = publish == Operation.DELETE ? decision.state().publishing(0) : decision.state();
+        EntityState after = publish == Operation.DELETE ? decision.state().unpublished() : decision.state();
         if (!after.equals(before)) {
             states.put(entity, after);
         }
@@ -154,10 +154,10 @@ public final class Agenda {
         slot.started = work;
         slot.waiting = null;
         EntityState state = states.get(slot.entity);
-        boolean canDiff = state.published() > 0 && state.published() < state.revision();
+        boolean canDiff = state.fingerprint().isPresent() && state.published() < state.revision();
         Operation operation = work.operation() == Operation.DIFF && !canDiff ? Operation.RECONCILE : work.operation();
-        return Optional.of(
-                new Attempt(slot.entity, operation, state.published(), state.revision(), work, slot.failures));
+        return Optional.of(new Attempt(
+                slot.entity, operation, state.published(), state.fingerprint(), state.revision(), work, slot.failures));
     }
 
     /** Whether a delete has overtaken the attempt. Nothing may be published for it then: {@link #retry} ends it. */
@@ -170,8 +170,8 @@ public final class Agenda {
         return isVoid(attempt) || states.get(attempt.entity()).revision() != attempt.target();
     }
 
-    public void published(Attempt attempt) {
-        states.put(attempt.entity(), states.get(attempt.entity()).publishing(attempt.target()));
+    public void published(Attempt attempt, Fingerprint content) {
+        states.put(attempt.entity(), states.get(attempt.entity()).publishing(attempt.target(), content));
         end(attempt, Receipt.Outcome.DONE, "");
     }
 

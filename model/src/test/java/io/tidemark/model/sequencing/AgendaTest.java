@@ -14,10 +14,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AgendaTest {
+    private static final Fingerprint CONTENT = new Fingerprint(1, OptionalInt.empty());
     private static final Instant NOW = Instant.ofEpochSecond(1000);
 
     private final Map<EntityId, EntityState> states = new HashMap<>();
@@ -32,7 +34,7 @@ class AgendaTest {
         edit("Q1", 2);
         edit("Q1", 3);
         assertThat(agenda.next()).isEmpty();
-        agenda.published(first);
+        agenda.published(first, CONTENT);
         assertThat(drain()).containsExactly("Q1 DIFF 1>3");
         assertThat(agenda.size()).isZero();
     }
@@ -106,7 +108,7 @@ class AgendaTest {
         for (Optional<Attempt> next = agenda.next(); next.isPresent(); next = agenda.next()) {
             Attempt attempt = next.get();
             attempts.add(attempt.entity() + " " + attempt.operation() + " " + attempt.base() + ">" + attempt.target());
-            agenda.published(attempt);
+            agenda.published(attempt, CONTENT);
         }
         return attempts;
     }

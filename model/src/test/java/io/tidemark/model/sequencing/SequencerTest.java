@@ -9,6 +9,7 @@ import io.tidemark.model.event.RepairEvent;
 import io.tidemark.model.mutation.Operation;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -114,7 +115,8 @@ class SequencerTest {
                 EntityState.Status.valueOf(text.substring(0, space)),
                 Long.parseLong(text.substring(space + 1)),
                 heard * 1000,
-                0);
+                0,
+                Optional.empty());
     }
 
     static PageChange change(PageChange.Kind kind, long revision, long parent, long second) {

@@ -6,8 +6,10 @@ import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Json;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.model.sequencing.Fingerprint;
 import io.tidemark.rdf.Munger;
 import io.tidemark.rdf.Profile;
+import io.tidemark.rdf.Summary;
 import io.tidemark.rdf.Terms;
 import io.tidemark.rdf.Triple;
 import io.tidemark.rdf.Turtle;
@@ -31,7 +33,7 @@ import java.util.stream.Collectors;
  */
 public final class DumpMunger {
     private static final String HEADER = Vocabulary.WIKIBASE + "Dump>";
-    private static final String STATEMENTS = Vocabulary.WIKIBASE + "statements>";
+
     private static final Pattern PLACE = Pattern.compile("\\[line: (\\d+), col: (\\d+) *] *");
 
     private final Map<String, String> prefixes;
@@ -40,7 +42,7 @@ public final class DumpMunger {
     private final Consumer<Instant> dates;
 
     /** One entity. A triple that the dump repeats is repeated here, which no loader minds. */
-    public record Munged(EntityId entity, long revision, List<Triple> triples) {}
+    public record Munged(EntityId entity, long revision, List<Triple> triples, Fingerprint fingerprint) {}
 
     /** What a dump's first section says of all the rest. */
     public record Head(Map<String, String> prefixes, String conceptUri) implements Serializable {
@@ -77,11 +79,14 @@ public final class DumpMunger {
                 return Optional.empty();
             }
             List<Triple> triples = new ArrayList<>(turtle.triples().size());
-            Munged graph = new Munged(entity, munger.munge(entity, turtle, triples, DumpMunger::refuse), triples);
-            if (section.last()) {
-                checkWhole(entity, turtle);
+            long revision = munger.munge(entity, turtle, triples, DumpMunger::refuse);
+            Summary summary = Summary.of(entity, turtle, munger.uris());
+            // A dump that is cut between two blocks is still Turtle.
+            if (section.last() && summary.ownGap().isPresent()) {
+                throw new BadInputException(
+                        "the dump is cut short: " + summary.ownGap().get());
             }
-            return Optional.of(graph);
+            return Optional.of(new Munged(entity, revision, triples, summary.fingerprint()));
         });
     }
 
@@ -104,27 +109,6 @@ public final class DumpMunger {
 
     private static void refuse(Triple foreign) {
         throw new BadInputException("it describes " + foreign.subject() + ", whose data node is missing or damaged");
-    }
-
-    /** A dump that is cut between two blocks is still Turtle. */
-    private void checkWhole(EntityId entity, Turtle turtle) {
-        String self = munger.uris().entity(entity);
-        long found = turtle.triples().stream()
-                .map(Triple::subject)
-                .filter(munger.uris()::isStatement)
-                .distinct()
-                .count();
-        long announced = turtle.triples().stream()
-                .filter(triple ->
-                        triple.predicate().equals(STATEMENTS) && triple.object().matches("\"\\d{1,9}\".*"))
-                .mapToLong(triple -> Long.parseLong(Terms.quoted(triple.object())))
-                .sum();
-        if (found < announced
-                || turtle.triples().stream()
-                        .noneMatch(triple -> triple.subject().equals(self))) {
-            throw new BadInputException(
-                    "the dump is cut short after " + found + " of its " + announced + " statements");
-        }
     }
 
     private static <T> T located(Section section, Supplier<T> work) {

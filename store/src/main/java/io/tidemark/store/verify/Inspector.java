@@ -104,7 +104,12 @@ final class Inspector {
             wanted = revision == 0
                     ? Set.of()
                     : partition.share(
-                            entity, fetch(entity, revision).munge(munger).triples(), graph);
+                            entity,
+                            fetch(entity, revision)
+                                    .mungeComplete(munger)
+                                    .graph()
+                                    .triples(),
+                            graph);
         } catch (BadInputException e) {
             return Optional.of(
                     new Difference(entity, Difference.Kind.UNCHECKED, revision, stored, TidemarkException.reason(e)));

@@ -137,7 +137,8 @@ public final class Bootstrap {
                 long begun = (Long) counts.getOrDefault(Munging.BEGUN, Long.MAX_VALUE);
                 dumped = dumped == null && begun < Long.MAX_VALUE ? Instant.ofEpochMilli(begun) : dumped;
             }
-            long entities = writeState(batch, dumps.isEmpty() ? files : InputFile.under(staging.revisions()), staging);
+            long entities =
+                    writeState(batch, dumps.isEmpty() ? files : InputFile.under(staging.fingerprints()), staging);
             String conceptUri = dumps.isEmpty() ? "" : dumps.get(0).head().conceptUri();
             return new Manifest(
                     start(dumped), entities, conceptUri, profile(), Subgraph.digest(target.graphs()), triples, inputs);
@@ -169,7 +170,7 @@ public final class Bootstrap {
             throw taken();
         }
         for (Function<Layout, String> part : List.<Function<Layout, String>>of(
-                Layout::triples, Layout::revisions, Layout::savepoint, Layout::manifest)) {
+                Layout::triples, Layout::revisions, Layout::fingerprints, Layout::savepoint, Layout::manifest)) {
             Path from = new Path(part.apply(staging));
             Path to = new Path(part.apply(target));
             if (storage.exists(to)) {

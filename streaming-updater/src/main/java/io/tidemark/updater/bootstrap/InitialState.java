@@ -8,11 +8,16 @@ import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.sequencing.EntityState;
+import io.tidemark.model.sequencing.Fingerprint;
 import io.tidemark.updater.UpdaterJob;
+import io.tidemark.updater.codec.Codec;
 import io.tidemark.updater.entity.EntityStateFormat;
+import java.io.DataInput;
+import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
@@ -20,7 +25,6 @@ import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.state.api.OperatorIdentifier;
 import org.apache.flink.state.api.OperatorTransformation;
 import org.apache.flink.state.api.SavepointReader;
@@ -54,32 +58,70 @@ final class InitialState {
         }
     }
 
+    /** An entity that is live and published, and of whose events none has been heard. */
+    record Row(EntityId entity, EntityState state) {
+        static Row of(EntityId entity, long revision, Optional<Fingerprint> fingerprint) {
+            return new Row(entity, new EntityState(EntityState.Status.LIVE, revision, 0, revision, fingerprint));
+        }
+
+        long revision() {
+            return state.revision();
+        }
+    }
+
+    /** The format between reading and writing. */
+    public static final class RowFormat implements Codec<Row> {
+        private final EntityStateFormat states = new EntityStateFormat();
+
+        @Override
+        public Class<Row> type() {
+            return Row.class;
+        }
+
+        @Override
+        public int version() {
+            return 1;
+        }
+
+        @Override
+        public void write(Row row, DataOutput out) throws IOException {
+            out.writeLong(row.entity().key());
+            states.write(row.state(), out);
+        }
+
+        @Override
+        public Row read(DataInput in, int version) throws IOException {
+            return new Row(EntityId.ofKey(in.readLong()), states.read(in, states.version()));
+        }
+    }
+
     private InitialState() {}
 
     static void write(StreamExecutionEnvironment flink, List<InputFile> lists, String savepoint) {
-        DataStream<Tuple2<Long, Long>> rows = flink.fromData(
+        DataStream<Row> rows = flink.fromData(
                         IntStream.range(0, lists.size()).boxed().toList(), Types.INT)
                 .rebalance()
-                .flatMap(new Read(lists), Types.TUPLE(Types.LONG, Types.LONG))
-                .keyBy(row -> row.f0, Types.LONG)
+                .flatMap(new Read(lists), new RowFormat().typeInformation())
+                .keyBy(row -> row.entity().key(), Types.LONG)
                 .reduce(InitialState::same)
                 .map(new Counting());
         SavepointWriter.newSavepoint(flink, new EmbeddedRocksDBStateBackend(), UpdaterSettings.MAX_PARALLELISM)
                 .withOperator(
                         OPERATOR,
                         OperatorTransformation.bootstrapWith(rows)
-                                .keyBy(row -> row.f0, Types.LONG)
+                                .keyBy(row -> row.entity().key(), Types.LONG)
                                 .transform(new Write()))
                 .write(savepoint);
     }
 
-    private static Tuple2<Long, Long> same(Tuple2<Long, Long> one, Tuple2<Long, Long> other) {
-        if (!one.equals(other)) {
-            throw new BadInputException(
-                    "The input has " + EntityId.ofKey(one.f0) + " at revision " + Math.min(one.f1, other.f1)
-                            + " and at " + Math.max(one.f1, other.f1) + ". Pass files that do not overlap.");
+    /** A store is loaded with both forms of an entity that stands twice, so if they differ it matches neither fingerprint. */
+    private static Row same(Row one, Row other) {
+        if (one.revision() != other.revision()) {
+            throw new BadInputException("The input has " + one.entity() + " at revision "
+                    + Math.min(one.revision(), other.revision()) + " and at "
+                    + Math.max(one.revision(), other.revision()) + ". Pass files that do not overlap.");
         }
-        return one;
+        return one.equals(other) ? one : Row.of(one.entity(), one.revision(), Optional.empty());
     }
 
     /** Flink can report success and write an empty savepoint. */
@@ -89,7 +131,7 @@ final class InitialState {
                 .sinkTo(new DiscardingSink<>());
     }
 
-    private static final class Read extends RichFlatMapFunction<Integer, Tuple2<Long, Long>> {
+    private static final class Read extends RichFlatMapFunction<Integer, Row> {
         private final List<InputFile> lists;
 
         Read(List<InputFile> lists) {
@@ -97,24 +139,31 @@ final class InitialState {
         }
 
         @Override
-        public void flatMap(Integer index, Collector<Tuple2<Long, Long>> out) {
-            RevisionList.read(
-                    lists.get(index),
-                    bytes -> {},
-                    (entity, revision) -> out.collect(Tuple2.of(entity.key(), revision)));
+        public void flatMap(Integer index, Collector<Row> out) {
+            InputFile list = lists.get(index);
+            if (FingerprintList.isOne(list)) {
+                FingerprintList.read(
+                        list,
+                        (entity, revision, content) -> out.collect(Row.of(entity, revision, Optional.of(content))));
+            } else {
+                RevisionList.read(
+                        list,
+                        bytes -> {},
+                        (entity, revision) -> out.collect(Row.of(entity, revision, Optional.empty())));
+            }
         }
     }
 
-    private static final class Counting extends RichMapFunction<Tuple2<Long, Long>, Tuple2<Long, Long>> {
+    private static final class Counting extends RichMapFunction<Row, Row> {
         @Override
-        public Tuple2<Long, Long> map(Tuple2<Long, Long> row) {
-            Count.add(getRuntimeContext(), row.f1);
+        public Row map(Row row) {
+            Count.add(getRuntimeContext(), row.revision());
             return row;
         }
     }
 
     /** Flink runs this on a thread of its own, whose counters it drops and whose failure would leave the job waiting. */
-    private static final class Write extends KeyedStateBootstrapFunction<Long, Tuple2<Long, Long>> {
+    private static final class Write extends KeyedStateBootstrapFunction<Long, Row> {
         private transient @Nullable ValueState<EntityState> state;
         private boolean failed;
 
@@ -124,11 +173,10 @@ final class InitialState {
         }
 
         @Override
-        public void processElement(
-                Tuple2<Long, Long> row, KeyedStateBootstrapFunction<Long, Tuple2<Long, Long>>.Context context) {
+        public void processElement(Row row, KeyedStateBootstrapFunction<Long, Row>.Context context) {
             try {
                 if (!failed) {
-                    requireNonNull(state).update(new EntityState(EntityState.Status.LIVE, row.f1, 0, row.f1));
+                    requireNonNull(state).update(row.state());
                 }
             } catch (IOException | RuntimeException e) {
                 failed = true;

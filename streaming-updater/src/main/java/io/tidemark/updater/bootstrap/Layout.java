@@ -33,6 +33,10 @@ public record Layout(String root, List<Subgraph> graphs) implements Serializable
         return root + "/revisions";
     }
 
+    String fingerprints() {
+        return root + "/fingerprints";
+    }
+
     /** A place of its own for one attempt, which loaders and later attempts take no notice of. */
     Layout staging() {
         return new Layout(root + "/_attempt-" + UUID.randomUUID(), graphs);

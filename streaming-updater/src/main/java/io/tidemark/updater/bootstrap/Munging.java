@@ -28,7 +28,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.Collector;
 
 /**
- * The job that turns dumps into N-Triples parts and a list of revisions.
+ * The job that turns dumps into N-Triples parts and lists of revisions and fingerprints.
  *
  * <pre>
  * read, split ─> munge ─> parts, revisions
@@ -117,6 +117,9 @@ record Munging(List<Dump> dumps, Layout layout, Profile profile, long maxEntityB
                 EntityId entity = graph.get().entity();
                 parts(job.layout.revisions(), "csv")
                         .writeLine(entity + "," + graph.get().revision());
+                parts(job.layout.fingerprints(), FingerprintList.EXTENSION)
+                        .writeLine(FingerprintList.row(
+                                entity, graph.get().revision(), graph.get().fingerprint()));
                 distribute(entity, graph.get().triples());
             }
         }

@@ -5,6 +5,7 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.model.report.FetchError;
 import io.tidemark.model.sequencing.Agenda;
 import io.tidemark.model.sequencing.Attempt;
+import io.tidemark.rdf.Revision;
 import io.tidemark.wiki.Outage;
 import java.time.Duration;
 import java.time.Instant;
@@ -102,8 +103,14 @@ final class Dispatcher {
     }
 
     private void publish(Attempt attempt, Fetch.Done done) {
+        Revision served = done.base();
+        MutationBuilder.Base base = served == null
+                ? null
+                : new MutationBuilder.Base(served, attempt.baseFingerprint().orElseThrow());
+        MutationBuilder.Publication publication;
         try {
-            emitter.mutations(builder.build(attempt.operation(), done.base(), done.target(), attempt.work()));
+            publication = builder.build(attempt.operation(), base, done.target(), attempt.work());
+            emitter.mutations(publication.mutations());
         } catch (BadInputException e) {
             FetchError error =
                     done.target().turtle().length == 0 ? FetchError.EMPTY_RESPONSE : FetchError.UNEXPECTED_RESPONSE;
@@ -112,7 +119,10 @@ final class Dispatcher {
         }
         wikiWorks();
         fetcher.remember(done.target());
-        agenda.published(attempt);
+        agenda.published(attempt, publication.fingerprint());
+        if (base != null && publication.whole()) {
+            emitter.changedBase();
+        }
     }
 
     private void wikiWorks() {

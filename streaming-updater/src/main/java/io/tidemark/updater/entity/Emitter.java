@@ -40,6 +40,7 @@ final class Emitter implements Agenda.Outputs {
     private final Map<Receipt.Outcome, Counter> receipts;
     private final Counter inconsistencies;
     private final Counter fetchFailures;
+    private final Counter changedBases;
     private final NavigableMap<Long, Long> bytesByCheckpoint = new TreeMap<>();
     private long bytes;
     private long coveredBytes;
@@ -54,6 +55,7 @@ final class Emitter implements Agenda.Outputs {
         this.receipts = counters(metrics, "receipts", "outcome", Receipt.Outcome.class);
         this.inconsistencies = metrics.counter("inconsistencies");
         this.fetchFailures = metrics.counter("fetchFailures");
+        this.changedBases = metrics.counter("changedBases");
     }
 
     private static <E extends Enum<E>> Map<E, Counter> counters(
@@ -76,6 +78,11 @@ final class Emitter implements Agenda.Outputs {
         for (int i = 0; i < all.size(); i++) {
             send(written.get(i), mutations.get(all.get(i).mutation().operation()));
         }
+    }
+
+    /** Counts an edit that was published whole, because the wiki no longer serves its base as it was published. */
+    void changedBase() {
+        changedBases.inc();
     }
 
     void fetchFailure(Attempt attempt, Fetch.Failed failure) {

@@ -1,18 +1,29 @@
 package io.tidemark.updater.entity;
 
 import io.tidemark.model.sequencing.EntityState;
+import io.tidemark.model.sequencing.Fingerprint;
 import io.tidemark.updater.codec.Codec;
 import io.tidemark.updater.codec.Fields;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 
-/** The format of what is remembered of every entity: 13 bytes at Wikidata's revision numbers. */
+/**
+ * The format of what is remembered of every entity: at Wikidata's revision numbers 10 to 12 bytes after a bootstrap, and 18
+ * after an edit. The first byte holds the status, and tells which of the other fields follow.
+ */
 public final class EntityStateFormat implements Codec<EntityState> {
     private static final List<EntityState.Status> STATUSES =
             List.of(EntityState.Status.NONE, EntityState.Status.LIVE, EntityState.Status.DELETED);
+    private static final int STATUS = 3;
+    private static final int HEARD = 1 << 2;
+    private static final int UNPUBLISHED = 1 << 3;
+    private static final int OWN = 1 << 4;
+    private static final int SHARED = 1 << 5;
 
     public static ValueStateDescriptor<EntityState> descriptor() {
         return new ValueStateDescriptor<>("entities", new EntityStateFormat().serializer());
@@ -25,21 +36,44 @@ public final class EntityStateFormat implements Codec<EntityState> {
 
     @Override
     public int version() {
-        return 1;
+        return 2;
     }
 
     @Override
     public void write(EntityState state, DataOutput out) throws IOException {
-        out.writeByte(STATUSES.indexOf(state.status()));
+        Fingerprint content = state.fingerprint().orElse(null);
+        long unpublished = state.revision() - state.published();
+        out.writeByte(STATUSES.indexOf(state.status())
+                | (state.heard() == 0 ? 0 : HEARD)
+                | (unpublished == 0 ? 0 : UNPUBLISHED)
+                | (content == null ? 0 : content.shared().isEmpty() ? OWN : OWN | SHARED));
         Fields.writeNumber(state.revision(), out);
-        Fields.writeNumber(state.heard(), out);
-        Fields.writeNumber(state.revision() - state.published(), out);
+        if (state.heard() != 0) {
+            Fields.writeNumber(state.heard(), out);
+        }
+        if (unpublished != 0) {
+            Fields.writeNumber(unpublished, out);
+        }
+        if (content != null) {
+            out.writeInt(content.own());
+            if (content.shared().isPresent()) {
+                out.writeShort(content.shared().getAsInt());
+            }
+        }
     }
 
     @Override
     public EntityState read(DataInput in, int version) throws IOException {
-        EntityState.Status status = STATUSES.get(in.readByte());
+        // Format 1 always has both numbers, and never a fingerprint.
+        int flags = in.readByte() | (version == 1 ? HEARD | UNPUBLISHED : 0);
         long revision = Fields.readNumber(in);
-        return new EntityState(status, revision, Fields.readNumber(in), revision - Fields.readNumber(in));
+        long heard = (flags & HEARD) == 0 ? 0 : Fields.readNumber(in);
+        long unpublished = (flags & UNPUBLISHED) == 0 ? 0 : Fields.readNumber(in);
+        Optional<Fingerprint> content = (flags & OWN) == 0
+                ? Optional.empty()
+                : Optional.of(new Fingerprint(
+                        in.readInt(),
+                        (flags & SHARED) == 0 ? OptionalInt.empty() : OptionalInt.of(in.readUnsignedShort())));
+        return new EntityState(STATUSES.get(flags & STATUS), revision, heard, revision - unpublished, content);
     }
 }

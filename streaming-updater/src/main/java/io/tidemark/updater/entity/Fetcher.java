@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.tidemark.model.EntityId;
-import io.tidemark.model.EntityKind;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.mutation.Operation;
 import io.tidemark.model.report.FetchError;
@@ -52,11 +51,7 @@ final class Fetcher implements AutoCloseable {
         Revision cached = published.getIfPresent(entity);
         boolean hit = cached != null && cached.number() == attempt.base();
         cacheHits.inc(hit ? 1 : 0);
-        if (!hit && entity.kind() == EntityKind.MEDIA) {
-            // Every revision is served with the file's present size and address, so only the cache has what was
-            // published.
-            return target;
-        }
+
         return target.thenCompose(fetch -> {
             if (!(fetch instanceof Fetch.Done done)) {
                 return completedFuture(fetch);

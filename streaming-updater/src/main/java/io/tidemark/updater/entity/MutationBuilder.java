@@ -9,6 +9,7 @@ import io.tidemark.model.mutation.Chunk;
 import io.tidemark.model.mutation.Mutation;
 import io.tidemark.model.mutation.Operation;
 import io.tidemark.model.mutation.Part;
+import io.tidemark.model.sequencing.Fingerprint;
 import io.tidemark.model.sequencing.Work;
 import io.tidemark.rdf.Differ;
 import io.tidemark.rdf.EntityGraph;
@@ -16,6 +17,7 @@ import io.tidemark.rdf.Munger;
 import io.tidemark.rdf.MutationParts;
 import io.tidemark.rdf.Partition;
 import io.tidemark.rdf.Revision;
+import io.tidemark.rdf.SummarizedGraph;
 import io.tidemark.rdf.Triple;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,6 +43,17 @@ public final class MutationBuilder {
         }
     }
 
+    /** A revision to diff from, and the fingerprint that it had when it was published. */
+    public record Base(Revision revision, Fingerprint published) {}
+
+    /**
+     * The mutations that publish a revision.
+     *
+     * @param fingerprint of the content that they leave
+     * @param whole whether they hold all of it, and not a diff
+     */
+    public record Publication(List<Addressed> mutations, Fingerprint fingerprint, boolean whole) {}
+
     public MutationBuilder(Munger munger, List<Subgraph> graphs) {
         this.munger = munger;
         this.partition = new Partition(graphs, munger.uris());
@@ -48,20 +61,21 @@ public final class MutationBuilder {
     }
 
     /**
-     * A diff whose base is missing or unusable becomes a reconcile.
+     * A diff becomes a reconcile if its base is missing, unusable, or not the content that was published.
      *
-     * @throws BadInputException if the target is not the Turtle of the revision asked for
+     * @throws BadInputException if the target is not all the Turtle of the revision asked for
      */
-    public List<Addressed> build(Operation wanted, @Nullable Revision base, Revision target, Work work) {
+    public Publication build(Operation wanted, @Nullable Base base, Revision target, Work work) {
         Draft draft = new Draft(target, work);
         Optional<Differ.Comparison> comparison =
                 wanted == Operation.IMPORT || base == null ? Optional.empty() : compare(base, target);
         if (comparison.isPresent()) {
             draft.change(comparison.get());
-        } else {
-            draft.whole(wanted == Operation.IMPORT);
+            return new Publication(draft.mutations, comparison.get().ofAfter().fingerprint(), false);
         }
-        return draft.mutations;
+        SummarizedGraph content = target.mungeComplete(munger);
+        draft.whole(content.graph(), wanted == Operation.IMPORT);
+        return new Publication(draft.mutations, content.summary().fingerprint(), true);
     }
 
     public List<Addressed> delete(EntityId entity, long revision, Work work) {
@@ -70,11 +84,14 @@ public final class MutationBuilder {
                 .toList();
     }
 
-    private Optional<Differ.Comparison> compare(Revision base, Revision target) {
+    /** If the target is the one at fault this gives nothing too, and munging it for the reconcile says why. */
+    private Optional<Differ.Comparison> compare(Base base, Revision target) {
         try {
-            return Optional.of(differ.compare(base, target));
+            return Optional.of(differ.compare(base.revision(), target))
+                    .filter(both -> base.published().matches(both.ofBefore().fingerprint())
+                            && both.ofBefore().gap().isEmpty()
+                            && both.ofAfter().gap().isEmpty());
         } catch (BadInputException e) {
-            // If the target is the one at fault, munging it for the reconcile says so.
             return Optional.empty();
         }
     }
@@ -122,8 +139,7 @@ public final class MutationBuilder {
             }
         }
 
-        void whole(boolean isNew) {
-            EntityGraph content = target.munge(munger);
+        void whole(EntityGraph content, boolean isNew) {
             List<Subgraph> homes = partition.of(entity, content.triples());
             Map<Part, List<String>> parts =
                     isNew ? MutationParts.ofImport(content, munger.uris()) : MutationParts.ofReconcile(content);

@@ -35,6 +35,7 @@ class DumpFilesTest {
             @prefix wikibase: <http://wikiba.se/ontology#> .
             @prefix data: <http://kb.example/data/> .
             @prefix wd: <http://kb.example/entity/> .
+            @prefix p: <http://kb.example/prop/> .
             @prefix s: <http://kb.example/entity/statement/> .
 
             wikibase:Dump schema:dateModified "2024-04-14T12:00:00Z"^^xsd:dateTime .
@@ -80,12 +81,12 @@ class DumpFilesTest {
     @Test
     void aPlainDumpNamesTheLineAndTheEntityAtFault() {
         String dump = HEADER + entities(1, 3);
-        assertThatThrownBy(() -> munge(dump.replace("wd:Q2 wikibase", "wd:Q2 wiki base")))
-                .hasMessageContaining("line 24, in Q2: not valid Turtle");
+        assertThatThrownBy(() -> munge(dump.replace("wd:Q2 p:", "wd:Q2 p ")))
+                .hasMessageContaining("line 25, in Q2: not valid Turtle");
         assertThatThrownBy(() -> munge(dump.substring(0, dump.length() - 12)))
                 .hasMessageContaining("in Q3: not valid Turtle");
         assertThatThrownBy(() -> munge(dump.substring(0, dump.lastIndexOf("s:Q3-a w"))))
-                .hasMessageContaining("cut short after 0 of its 1 statements");
+                .hasMessageContaining("cut short: it links to <http://kb.example/entity/statement/Q3-a>");
         assertThatThrownBy(() -> munge(dump.replace("data:Q2 a", "data:Q2 schema:x")))
                 .hasMessageContaining("Q2>, whose data node is missing or damaged");
         assertThatThrownBy(() -> munge(dump + HEADER.replace("kb.", "other.") + entities(4, 4)))
@@ -168,7 +169,7 @@ class DumpFilesTest {
                         \tschema:version "#"^^xsd:integer ;
                         \twikibase:statements "1"^^xsd:integer .
 
-                        wd:Q# wikibase:claim s:Q#-a .
+                        wd:Q# p:P1 s:Q#-a .
 
                         s:Q#-a wikibase:rank wikibase:NormalRank .
 

@@ -1,0 +1,122 @@
+package io.tidemark.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.model.Channel;
+import io.tidemark.model.EntityId;
+import io.tidemark.rdf.Triple;
+import io.tidemark.sandbox.wiki.Entity;
+import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.sandbox.wiki.WikiServer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The wiki serves a revision otherwise than it was published, or serves only part of it. */
+class ChangedContentIT extends OnStage {
+    private static final EntityId PROPERTY = EntityId.parse("P5");
+    private static final Entity.Snak ID = new Entity.Snak(5, Entity.ValueKind.EXTERNAL_ID, "42");
+    private static final Entity.Snak NAME = new Entity.Snak(6, Entity.ValueKind.STRING, "name");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void afterAUriPatternChangesNothingOfTheOldIrisStays() throws Exception {
+        stage.send(
+                wiki.setUriPattern(PROPERTY, "https://old.example/$1"),
+                save("Q1", ID, List.of()),
+                save("Q2", NAME, List.of(List.of(ID))),
+                save("Q3", NAME, List.of()));
+        update();
+        apply();
+        assertThat(oldIris()).as("a direct claim, a statement and a reference").hasSize(3);
+
+        // The next run has an empty cache.
+        stage.send(wiki.setUriPattern(PROPERTY, "https://new.example/$1"), empty("Q1"), label("Q2"), empty("Q3"));
+        update();
+        apply();
+
+        assertThat(oldIris()).isEmpty();
+        assertThat(stream()).contains("diff P5 5", "reconcile Q1 6", "reconcile Q2 7", "diff Q3 8");
+        assertExact();
+    }
+
+    @Test
+    void aBootstrapKnowsWhatItsDumpHeld() throws Exception {
+        wiki.setUriPattern(PROPERTY, "https://old.example/$1");
+        save("Q1", ID, List.of());
+        save("Q2", NAME, List.of(List.of(NAME)));
+        save("Q3", NAME, List.of(List.of(NAME)));
+        Bootstraps.run(stage.settings(), false, Bootstraps.dump(wiki, folder.resolve("dump.ttl")));
+        Bootstraps.load(stage.settings());
+
+        stage.send(wiki.setUriPattern(PROPERTY, "https://new.example/$1"), empty("Q1"), label("Q2"), label("Q3"));
+        update();
+        apply();
+
+        assertThat(stream()).containsExactlyInAnyOrder("diff P5 5", "reconcile Q1 6", "diff Q2 7", "diff Q3 8");
+        assertThat(oldIris()).isEmpty();
+        assertThat(stage.compareWith(wiki).isEmpty()).isTrue();
+    }
+
+    @Test
+    void aDocumentThatEndsEarlyIsAFetchFailureAndNoDifferenceToVerify() throws Exception {
+        stage.send(create("Q1"), save("Q2", NAME, List.of(List.of(NAME))), create("Q3"));
+        update();
+        apply();
+        stage.wiki().intercept((request, normal) -> {
+            WikiServer.Reply reply = normal.get();
+            String whole = new String(reply.body(), UTF_8);
+            String cut = switch (request.getRequestURI().getPath().replaceAll(".*/", "")) {
+                case "Q1.ttl", "Q4.ttl" -> whole.replaceFirst("(?s)(?<=a wikibase:Item).*", " .");
+                case "Q2.ttl" -> whole.replaceFirst("(?s)\\nref:.*", "");
+                default -> whole;
+            };
+            return new WikiServer.Reply(reply.status(), reply.headers(), cut.getBytes(UTF_8));
+        });
+        assertThat(differences(stage.settings("verify.patience=0s"), true))
+                .extracting(each -> each.entity() + " " + each.kind())
+                .containsExactlyInAnyOrder("Q1 unchecked", "Q2 unchecked");
+
+        stage.send(edit("Q1"), label("Q2"), create("Q4"));
+        update();
+
+        assertThat(stream()).hasSize(3);
+        assertThat(stage.events(Channel.FETCH_FAILURE).stream()
+                        .map(failure -> failure.text("exception_msg"))
+                        .sorted())
+                .satisfiesExactly(
+                        message -> assertThat(message)
+                                .contains("Q1.ttl")
+                                .endsWith("is incomplete: it has 0 of its 3 statements"),
+                        message -> assertThat(message)
+                                .contains("Q2.ttl", "is incomplete: it links to <http://wikibase.example/reference/"),
+                        message -> assertThat(message)
+                                .contains("Q4.ttl")
+                                .endsWith("is incomplete: it has 0 of its 3 statements"));
+    }
+
+    private WikiEvent save(String id, Entity.Snak main, List<List<Entity.Snak>> references) {
+        return wiki.save(Entity.empty(EntityId.parse(id))
+                .withStatements(List.of(
+                        new Entity.Statement(new UUID(1, 1), main, Entity.Rank.NORMAL, List.of(), references))));
+    }
+
+    private WikiEvent empty(String id) {
+        return wiki.save(Entity.empty(EntityId.parse(id)));
+    }
+
+    private WikiEvent label(String id) {
+        return wiki.save(inventor.withTermSet(wiki.content(EntityId.parse(id)).orElseThrow()));
+    }
+
+    private List<Triple> oldIris() {
+        return stage.storedTriples().stream()
+                .filter(triple -> triple.object().startsWith("<https://old.example/"))
+                .toList();
+    }
+}

@@ -1,0 +1,96 @@
+package io.tidemark.rdf;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One header's prefixes, hashed once and found by their bytes. */
+final class Namespaces {
+    private static final int HEADERS_KEPT = 16;
+    private static final Cache<Map<String, String>, Namespaces> KNOWN = Caffeine.newBuilder()
+            .weakKeys()
+            .maximumSize(HEADERS_KEPT)
+            .executor(Runnable::run)
+            .build();
+
+    /** A prefix is packed into a number, seven bits a character. */
+    private static final int LONGEST_PREFIX = 9;
+
+    private static final int SLOT_BITS = 9;
+    private static final int ROLE_SLOTS = 256;
+
+    /**
+     * One prefix.
+     *
+     * @param length with its colon
+     * @param ofProperties the role of the names in it that are a property's id
+     */
+    record Namespace(long key, int length, int hash, PredicateRole ofProperties) {}
+
+    private record KnownRole(int hash, PredicateRole role) {}
+
+    private final @Nullable Namespace[] slots = new Namespace[1 << SLOT_BITS];
+
+    /** Of the few predicates that are no property's. Threads may race for a slot, which only costs a look-up. */
+    private final @Nullable KnownRole[] roles = new KnownRole[ROLE_SLOTS];
+
+    private Namespaces(Map<String, String> prefixes) {
+        prefixes.entrySet().stream()
+                .filter(prefix -> prefix.getKey().length() <= LONGEST_PREFIX
+                        && prefix.getKey().matches("[a-z]+"))
+                .limit(slots.length / 2)
+                .forEach(prefix -> {
+                    byte[] start = ('<' + prefix.getValue()).getBytes(UTF_8);
+                    long key = key((prefix.getKey() + ':').getBytes(UTF_8), 0);
+                    slots[slot(key)] = new Namespace(
+                            key,
+                            prefix.getKey().length() + 1,
+                            new TermHash().ofBytes(start, 0, start.length),
+                            PredicateRole.of('<' + prefix.getValue() + "P1>"));
+                });
+    }
+
+    /** For prefixes from {@link PlainParser#prefixes}, which gives one map for one header. */
+    static Namespaces of(Map<String, String> prefixes) {
+        return KNOWN.get(prefixes, Namespaces::new);
+    }
+
+    /** That of the name that starts here, if its prefix is declared, short and in lower case. */
+    @Nullable
+    Namespace find(byte[] text, int start) {
+        return slots[slot(key(text, start))];
+    }
+
+    /** The role of a predicate with this hash, which is no property's. */
+    PredicateRole role(int hash, Supplier<String> predicate) {
+        KnownRole known = roles[hash & (ROLE_SLOTS - 1)];
+        if (known == null || known.hash != hash) {
+            known = new KnownRole(hash, PredicateRole.of(predicate.get()));
+            roles[hash & (ROLE_SLOTS - 1)] = known;
+        }
+        return known.role;
+    }
+
+    /** Negative for anything but a prefix that is kept. */
+    private static long key(byte[] text, int start) {
+        long key = 0;
+        int at = start;
+        for (; at - start < LONGEST_PREFIX && text[at] >= 'a'; at++) {
+            key = key << 7 | text[at];
+        }
+        return text[at] == ':' ? key : -1;
+    }
+
+    /** The slot that has the key, or the free one where it belongs. */
+    private int slot(long key) {
+        int slot = (int) (key * 0x9E3779B97F4A7C15L >>> (Long.SIZE - SLOT_BITS));
+        for (Namespace taken = slots[slot]; taken != null && taken.key != key; taken = slots[slot]) {
+            slot = (slot + 1) & (slots.length - 1);
+        }
+        return slot;
+    }
+}

@@ -1,0 +1,72 @@
+package io.tidemark.rdf;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.zip.CRC32C;
+
+/**
+ * Hashes a term from its canonical spelling. Fingerprints are made of these, so a change here has every entity published
+ * whole at its next edit.
+ *
+ * <p>An IRI's last segment and a literal's datatype are hashed apart from the rest. So a prefixed name's hash follows from
+ * its prefix's and its {@link PlainScan#hash}, without spelling it out.
+ */
+final class TermHash {
+    private static final int MULTIPLIER = 0x9E3779B1;
+
+    private final CRC32C checksum = new CRC32C();
+
+    int of(String term) {
+        byte[] bytes = term.getBytes(UTF_8);
+        return of(bytes, 0, bytes.length);
+    }
+
+    int of(byte[] text, int start, int end) {
+        if (text[end - 1] != '>') {
+            return ofBytes(text, start, end);
+        }
+        if (text[start] == '"') {
+            int quote = lastQuote(text, end);
+            return join(ofBytes(text, start, quote + 1), of(text, quote + "\"^^".length(), end));
+        }
+        int segment = PlainScan.lastSegment(text, start, end - 1);
+        return segment == start
+                ? ofBytes(text, start, end)
+                : join(ofBytes(text, start, segment), ofName(text, segment, end - 1));
+    }
+
+    int ofBytes(byte[] text, int start, int end) {
+        checksum.reset();
+        checksum.update(text, start, end - start);
+        return (int) checksum.getValue();
+    }
+
+    static int ofName(String name) {
+        byte[] bytes = name.getBytes(UTF_8);
+        return ofName(bytes, 0, bytes.length);
+    }
+
+    static int ofName(byte[] text, int start, int end) {
+        int hash = 0;
+        for (int i = start; i < end; i++) {
+            hash = hash * MULTIPLIER + text[i];
+        }
+        return hash;
+    }
+
+    /** One hash of two, stirred so that sums of such hashes do not cancel out. */
+    static int join(int first, int second) {
+        int hash = first * MULTIPLIER + second;
+        hash = (hash ^ (hash >>> 16)) * MULTIPLIER;
+        return hash ^ (hash >>> 15);
+    }
+
+    /** Where the text of the literal that ends here is closed. */
+    static int lastQuote(byte[] text, int end) {
+        int quote = end - 1;
+        while (text[quote] != '"') {
+            quote--;
+        }
+        return quote;
+    }
+}
