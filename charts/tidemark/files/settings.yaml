@@ -75,6 +75,7 @@ sparql.heartbeat: {type: "duration", default: "10s"}
 sparql.start: {type: "time", default: ""}
 sparql.rewind: {type: "duration", default: "1h"}
 verify.rate: {type: "number", default: "10"}
+verify.content-rate: {type: "number", default: "1"}
 verify.patience: {type: "duration", default: "30s"}
 verify.state-dir: {type: "text", default: ""}
 serve.host: {type: "text", default: "127.0.0.1"}

@@ -12,12 +12,19 @@ public record VerifySettings(
 
         @Setting(
                 value =
+                        "How many entities a second `follow` and `verify --every` compare by content, going round the whole store. 0 turns that off.",
+                byDefault = "1",
+                min = "0")
+        int contentRate,
+
+        @Setting(
+                value =
                         "The longest wait for edits in flight to reach the store, before a difference is checked again.",
                 byDefault = "30s")
         Duration patience,
 
         @Setting(
-                "The folder in which a sweep notes how far it has got. Unless set, `.local/state/tidemark` in the home folder.")
+                "The folder in which sweeps and content checks note how far they have got. Unless set, `.local/state/tidemark` in the home folder.")
         @Nullable
         String stateDir)
         implements Serializable {

@@ -16,6 +16,7 @@ import io.tidemark.store.apply.Applier;
 import io.tidemark.store.backlog.Backlog;
 import io.tidemark.store.sparql.Bookkeeping;
 import io.tidemark.store.sparql.SparqlStore;
+import io.tidemark.store.verify.ContinuousVerifier;
 import io.tidemark.updater.SettingsOptions;
 import io.tidemark.updater.embedded.EmbeddedUpdater;
 import io.tidemark.updater.feed.Feed;
@@ -31,6 +32,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -68,7 +70,7 @@ public final class Follower implements AutoCloseable {
     private final List<String> fixed = new ArrayList<>();
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
     private final Installation installation;
-    private final Sweeper sweeper;
+    private final ContinuousVerifier verifier;
     private final URI statusUrl;
     private final Path settingsFile;
 
@@ -113,7 +115,11 @@ public final class Follower implements AutoCloseable {
             installation = new Installation(settings(), site);
             installation.prepareTopics(EnumSet.allOf(Channel.class), List.of());
             statusUrl = open(new WebServer(installation)).url();
-            sweeper = new Sweeper(installation, plan.sweepEvery());
+            // Its own store may be at another port in each run.
+            verifier = new ContinuousVerifier(
+                    installation,
+                    new ContinuousVerifier.Plan(false, true, plan.sweepEvery(), false, Optional.of("follow")),
+                    new VerifierLog());
             start(open(new Supervisor()), own);
         } catch (Exception e) {
             close();
@@ -141,7 +147,7 @@ public final class Follower implements AutoCloseable {
                 "reconciler",
                 () -> new ReconcilerLoop(installation, new Reconciler.Options(false, true, null), BETWEEN_RECONCILES)
                         .run(run -> {}, () -> {}));
-        parts.keepRunning("sweep", sweeper::run);
+        parts.keepRunning("verifier", verifier::run);
         if (own != null) {
             parts.keepRunning("compaction", own::compactIfGrown);
         }
@@ -152,7 +158,7 @@ public final class Follower implements AutoCloseable {
             update(installation.settings());
         } catch (StateRefusal e) {
             LOG.warn("The updater's state is lost or does not fit, so it starts afresh and the store is swept");
-            sweeper.resync();
+            verifier.requestSweep();
             update(settings("updater.discard-state-at=" + e.marker(), "updater.start=" + Instant.now()));
         }
     }
@@ -169,7 +175,7 @@ public final class Follower implements AutoCloseable {
                 LOG.warn("The store is not where this stream begins, so it goes on from the present and is swept");
                 Repairs repairs = new Repairs(installation.settings());
                 backlog.skip(backlog.inspect(backlog.end()), entities -> repairs.request(Request.Action.ADD, entities));
-                sweeper.resync();
+                verifier.requestSweep();
             }
         }
         try (Applier applier = new Applier(installation)) {

@@ -33,7 +33,7 @@ class LayeringIT {
                 Map.entry("kafka", "model config"),
                 Map.entry("updater", "model config rdf wiki kafka batch"),
                 Map.entry("reconciler", "model config wiki kafka"),
-                Map.entry("store", "model config rdf wiki kafka"),
+                Map.entry("store", "model config rdf wiki kafka reconciler"),
                 Map.entry("doctor", "model config rdf wiki kafka storage updater store"),
                 Map.entry("server", "model config rdf kafka reconciler store"),
                 Map.entry("services", "model"),

@@ -51,7 +51,15 @@ class DrillsIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"KILL", "WIKI_OUTAGE", "BROKER_RESTART", "POISONED_BACKLOG", "CONCURRENT_EXPORTS"})
+    @EnumSource(
+            names = {
+                "KILL",
+                "WIKI_OUTAGE",
+                "PROPERTY_CHANGE",
+                "BROKER_RESTART",
+                "POISONED_BACKLOG",
+                "CONCURRENT_EXPORTS"
+            })
     void holds(Drill drill) throws Exception {
         assertHolds(drill);
     }

@@ -2,6 +2,7 @@ package io.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tidemark.kafka.Installation;
 import io.tidemark.model.Channel;
 import io.tidemark.rdf.Terms;
 import io.tidemark.rdf.Triple;
@@ -50,6 +51,17 @@ abstract class StoreContract extends OnStream {
         flush();
         assertThat(stage.storedTriples()).isEmpty();
         assertThat(stage.store().all()).as("the position and the lag triple").hasSize(2);
+    }
+
+    @Test
+    void orphansAreFoundInAStoreThatTakesManyPages() {
+        save(inventor.entity(id("Q1"), 12));
+        flush();
+        OrphansIT.pad(stage, 51_000);
+        List<String> planted = OrphansIT.plant(stage);
+
+        assertThat(OrphansIT.orphans(new Installation(stage.settings("verify.patience=0s"), wiki.site())))
+                .containsExactlyInAnyOrderElementsOf(planted);
     }
 
     @Test

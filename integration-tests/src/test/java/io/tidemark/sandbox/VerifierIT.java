@@ -115,9 +115,7 @@ class VerifierIT extends OnStream {
         Repairs repairs = new Repairs(settings);
         Thread sweep = new Thread(() -> {
             try (Verifier verifier = new Verifier(
-                    new Installation(settings, wiki.site()),
-                    new Verifier.Options(false, true, true),
-                    found -> repairs.addWhenThereIsRoom(Difference.repairable(found), Difference.gone(found)))) {
+                    new Installation(settings, wiki.site()), new Verifier.Options(false, true, true), found -> {})) {
                 verifier.sweep(true);
             }
         });

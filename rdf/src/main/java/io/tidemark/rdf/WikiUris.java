@@ -10,6 +10,8 @@ public final class WikiUris {
     private static final Pattern CLAIM = Pattern.compile(".*/prop/P\\d+>");
 
     private static final String ENTITY = "/entity/";
+    private static final String SKOLEM = "/.well-known/genid/";
+    private static final Pattern FORM_OR_SENSE = Pattern.compile("-[FS]\\d+>$");
 
     private final String conceptUri;
     private final String base;
@@ -50,7 +52,7 @@ public final class WikiUris {
     }
 
     String skolem(String blankNode) {
-        return Terms.iri(base.substring(1) + "/.well-known/genid/" + blankNode.substring("_:".length()));
+        return Terms.iri(base.substring(1) + SKOLEM + blankNode.substring("_:".length()));
     }
 
     /** Whether a predicate links to statements, on any wiki. */
@@ -82,5 +84,24 @@ public final class WikiUris {
 
     public boolean leadsToShared(Triple triple) {
         return isValueOrReference(triple.object()) || triple.predicate().equals(Vocabulary.IS_PART_OF);
+    }
+
+    /** The predicate that links to the statements of one of this wiki's properties. */
+    public String claim(EntityId property) {
+        return predicates + property + '>';
+    }
+
+    /** Whether the term is a node that exists only as a part of some entity: a statement, reference, value, form or the like. */
+    public boolean isPart(String term) {
+        return isStatement(term)
+                || isValueOrReference(term)
+                || isPredicate(term)
+                || term.startsWith(base + SKOLEM)
+                || (owner(term).isPresent() && entityOf(term).isEmpty());
+    }
+
+    /** The entity that the term is, or is a form or sense of. */
+    public Optional<EntityId> owner(String term) {
+        return entityOf(term).or(() -> entityOf(FORM_OR_SENSE.matcher(term).replaceFirst(">")));
     }
 }

@@ -75,7 +75,7 @@ public final class Stage implements AutoCloseable {
                 "checkpoints.dir=s3://" + S3Server.BUCKET + "/checkpoints/" + name,
                 "sparql.query-url=" + sparql.queryUrl(),
                 "sparql.update-url=" + sparql.updateUrl(),
-                "verify.state-dir=" + sandbox.folder().resolve("verify")));
+                "verify.state-dir=" + sandbox.folder().resolve("verify").resolve(name)));
         assignments.addAll(s3Settings(sandbox.backend().s3Endpoint()));
         assignments.addAll(overrides);
         installation = new Installation(settings(), content.site());

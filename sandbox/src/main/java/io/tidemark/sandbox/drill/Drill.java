@@ -12,6 +12,8 @@ public enum Drill {
     KILL("A real cluster's TaskManager is killed, and the job restored at another parallelism", Kill::run),
     WIKI_OUTAGE("The wiki hangs, then answers 503, then 429", WikiOutage::run),
     BLANK_WIKI("The wiki calls every entity missing, comes back, and then really loses most of them", BlankWiki::run),
+    PROPERTY_CHANGE(
+            "Properties change or are deleted, and nobody edits the entities that use them", PropertyChange::run),
     BROKER_RESTART("Kafka goes down under load, and comes back", BrokerRestart::run),
     STALE_STATE("The job is started from an old checkpoint, and from none", StaleState::run),
     EXPIRED_OFFSETS("Events and reports expire before they are read", ExpiredOffsets::run),

@@ -10,7 +10,6 @@ import io.tidemark.reconciler.Repairs;
 import io.tidemark.reconciler.Request;
 import io.tidemark.sandbox.Pipeline;
 import io.tidemark.sandbox.Stage;
-import io.tidemark.store.verify.Difference;
 import io.tidemark.store.verify.Verifier;
 import java.time.Instant;
 import java.util.List;
@@ -48,7 +47,7 @@ final class ExpiredOffsets {
                     "the job believes no old repair",
                     stage.records(Channel.MUTATION).size() - published,
                     "new records");
-            long stale = verifyAndRepair(stage, repairs);
+            long stale = verifyAndRepair(stage);
             rehearsal.check("verify finds what the lost events changed", stale + " entities", stale > 0);
             scene.load().burst(40);
             work(rehearsal, scene, recovery);
@@ -76,13 +75,10 @@ final class ExpiredOffsets {
         }
     }
 
-    private static long verifyAndRepair(Stage stage, Repairs repairs) {
+    private static long verifyAndRepair(Stage stage) {
         Installation impatient = new Installation(
                 stage.settings("verify.patience=0s"), stage.installation().site());
-        try (Verifier verifier = new Verifier(
-                impatient,
-                new Verifier.Options(false, true, false),
-                found -> repairs.request(Request.Action.ADD, Difference.repairable(found)))) {
+        try (Verifier verifier = new Verifier(impatient, new Verifier.Options(false, true, false), found -> {})) {
             return verifier.sweep(true).total();
         }
     }

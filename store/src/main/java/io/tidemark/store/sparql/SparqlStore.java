@@ -12,6 +12,8 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -51,12 +53,44 @@ public final class SparqlStore implements AutoCloseable {
 
     /** Everything in the graph, which must be small. */
     public List<Triple> all() {
-        return List.copyOf(page("", "", "?p"));
+        return List.copyOf(page("", pattern("?p"), "?p"));
     }
 
     /** Streams every triple with this predicate, at least once. */
     public void forEach(String predicate, Consumer<Triple> rows) {
-        select("", "", predicate, rows);
+        select("", pattern(predicate), predicate, rows);
+    }
+
+    /** Streams {@code ?s} and {@code ?o} of every solution of a query's {@code WHERE} clause, at least once. */
+    public void forEachMatch(String where, Consumer<Triple> rows) {
+        select("", where, "", rows);
+    }
+
+    /**
+     * The same for one stretch of the solutions, in the store's own order, and returns how many there were. A store that
+     * caps its results gives fewer than the limit, see {@link #mayBeCapped}.
+     */
+    public long forEachMatch(String where, long offset, int limit, Consumer<Triple> rows) {
+        return run("SELECT ?s ?o WHERE { " + where + " } LIMIT " + limit + " OFFSET " + offset, "", rows);
+    }
+
+    /** The solutions of a {@code WHERE} clause in which {@code ?s} is one of these subjects. */
+    public List<Triple> matches(Collection<String> subjects, String where) {
+        return matching("?s", subjects, where, "");
+    }
+
+    /** Whether a store may have cut short a result of so many rows. */
+    public static boolean mayBeCapped(long rows) {
+        return rows > 0 && rows % ROUND == 0;
+    }
+
+    /** Every predicate in the graph. */
+    public SortedSet<String> predicates() {
+        SortedSet<String> predicates = new TreeSet<>();
+        forEachMatch(
+                "{ SELECT DISTINCT ?s WHERE { " + sparql().in("?subject ?s ?object") + " } } BIND(1 AS ?o)",
+                row -> predicates.add(row.subject()));
+        return predicates;
     }
 
     /** Whether any triple has this predicate. */
@@ -90,7 +124,15 @@ public final class SparqlStore implements AutoCloseable {
         }
     }
 
+    private String pattern(String predicate) {
+        return sparql().in("?s " + predicate + " ?o");
+    }
+
     private List<Triple> matching(String variable, Collection<String> terms, String predicate) {
+        return matching(variable, terms, pattern(predicate), predicate);
+    }
+
+    private List<Triple> matching(String variable, Collection<String> terms, String where, String predicate) {
         Prefixes prefixes = new Prefixes();
         List<String> rows = terms.stream()
                 .map(term -> '(' + prefixes.abbreviate(term) + ')')
@@ -101,7 +143,7 @@ public final class SparqlStore implements AutoCloseable {
                 new Sparql(graph, queries.limit())
                         .values(variable, rows, ENCODING_SHARE).stream()
                                 .map(values -> CompletableFuture.supplyAsync(
-                                        () -> page(prefixes.declarations(), values, predicate), readers))
+                                        () -> page(prefixes.declarations(), values + " " + where, predicate), readers))
                                 .toList()
                                 .forEach(page -> triples.addAll(page.join()));
                 return triples;
@@ -116,22 +158,21 @@ public final class SparqlStore implements AutoCloseable {
         }
     }
 
-    private Set<Triple> page(String prologue, String values, String predicate) {
+    private Set<Triple> page(String prologue, String where, String predicate) {
         Set<Triple> triples = new LinkedHashSet<>();
-        select(prologue, values, predicate, triples::add);
+        select(prologue, where, predicate, triples::add);
         return triples;
     }
 
     /** A result that may have been capped is read again in sorted pages, so its rows can come twice. */
-    private void select(String prologue, String values, String predicate, Consumer<Triple> rows) {
+    private void select(String prologue, String where, String predicate, Consumer<Triple> rows) {
         String variables = predicate.equals("?p") ? "?s ?p ?o" : "?s ?o";
-        String query =
-                "SELECT " + variables + " WHERE { " + values + " " + sparql().in("?s " + predicate + " ?o") + " }";
+        String query = "SELECT " + variables + " WHERE { " + where + " }";
         long page = run(prologue + query, predicate, rows);
         // Virtuoso limits how far a sorted result can be paged, unless a subquery sorts it.
         String sorted = "SELECT " + variables + " WHERE { { " + query + " ORDER BY " + variables + " } } LIMIT " + page
                 + " OFFSET ";
-        for (long read = 0, last = page; page > 0 && page % ROUND == 0 && last == page; read += last) {
+        for (long read = 0, last = page; mayBeCapped(page) && last == page; read += last) {
             last = run(prologue + sorted + read, predicate, rows);
         }
     }

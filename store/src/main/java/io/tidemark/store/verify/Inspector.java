@@ -8,27 +8,31 @@ import io.tidemark.config.Subgraph;
 import io.tidemark.kafka.Installation;
 import io.tidemark.model.BadInputException;
 import io.tidemark.model.EntityId;
+import io.tidemark.model.Json;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.rdf.Delta;
 import io.tidemark.rdf.Munger;
 import io.tidemark.rdf.Partition;
 import io.tidemark.rdf.Profile;
 import io.tidemark.rdf.Revision;
+import io.tidemark.rdf.Terms;
 import io.tidemark.rdf.Triple;
+import io.tidemark.rdf.Vocabulary;
 import io.tidemark.rdf.WikiUris;
 import io.tidemark.store.sparql.EntityReader;
 import io.tidemark.store.sparql.SparqlStore;
-import io.tidemark.store.sparql.StoredForm;
 import io.tidemark.wiki.Lookup;
+import io.tidemark.wiki.OutageCheck;
 import io.tidemark.wiki.Page;
 import io.tidemark.wiki.Patience;
+import io.tidemark.wiki.Presence;
 import io.tidemark.wiki.Redirect;
 import io.tidemark.wiki.WikiClient;
 import io.tidemark.wiki.WikiException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,30 +40,32 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** Compares entities as the wiki and the store have them at this moment, within the rate limit. */
+/** Compares entities as the wiki and the store have them at this moment. All threads that use one share its rate limit. */
 final class Inspector {
-    private static final int SHOWN_CHARACTERS = 300;
-
     private final WikiClient wiki;
+    private final OutageCheck outages;
     private final Munger munger;
-    private final EntityReader store;
+    private final SparqlStore store;
+    private final EntityReader reader;
+    private final ContentComparison contents;
     private final RateLimiter<Object> limiter;
     private final Subgraph graph;
     private final Partition partition;
     private final Duration slack;
-    private final boolean content;
 
-    Inspector(WikiClient wiki, SparqlStore store, Installation installation, boolean content) {
+    Inspector(WikiClient wiki, SparqlStore store, Installation installation) {
         Settings settings = installation.settings();
         this.wiki = wiki;
         this.munger = new Munger(new WikiUris(installation.site().conceptUri()), Profile.of(settings));
-        this.store = new EntityReader(store, munger.uris());
+        this.store = store;
+        this.reader = new EntityReader(store, munger.uris());
+        this.contents = new ContentComparison(store, munger.uris());
         this.limiter = RateLimiter.smoothBuilder(settings.verify().rate(), Duration.ofSeconds(1))
                 .build();
+        this.outages = new OutageCheck(wiki, limiter::reservePermit);
         this.graph = settings.storeGraph();
         this.partition = new Partition(settings.graphs(), munger.uris());
         this.slack = settings.slack();
-        this.content = content;
     }
 
     <T> T ask(Function<WikiClient, CompletableFuture<T>> request) {
@@ -69,20 +75,26 @@ final class Inspector {
         });
     }
 
-    /** The latest revision of each of up to {@link WikiClient#BATCH} entities; 0 for those that are gone. */
-    Map<EntityId, Long> latest(Collection<EntityId> entities) {
+    /** Compares up to {@link WikiClient#BATCH} entities by revision, and with {@code content} by their triples too. */
+    List<Difference> compare(Collection<EntityId> entities, boolean content) {
         Lookup lookup = ask(client -> client.lookUp(entities, slack));
-        Map<EntityId, Long> revisions = new LinkedHashMap<>();
-        entities.forEach(entity ->
-                revisions.put(entity, lookup.page(entity).map(Page::revision).orElse(0L)));
-        return revisions;
+        List<Difference> differences = new ArrayList<>(compare(lookup.asked(), lookup.pages(), content));
+        entities.stream()
+                .filter(entity -> lookup.presence(entity) == Presence.NOT_ASKED)
+                .forEach(entity -> differences.add(
+                        new Difference(entity, Difference.Kind.UNCHECKED, 0, 0, Lookup.whyNotAsked(entity))));
+        return differences;
     }
 
-    List<Difference> compare(Map<EntityId, Long> onWiki) {
-        Map<EntityId, Long> versions = store.versions(onWiki.keySet());
-        Set<EntityId> stubs = graph.hasEverything() ? Set.of() : store.stubs(onWiki.keySet());
+    /** Compares entities that the wiki has answered for. Those without a page are gone. */
+    List<Difference> compare(Set<EntityId> entities, Map<EntityId, Page> pages, boolean content) {
+        Map<EntityId, Long> versions = reader.versions(entities);
+        Map<EntityId, Instant> otherDates = otherDates(pages);
+        Set<EntityId> stubs = graph.hasEverything() ? Set.of() : reader.stubs(entities);
         List<Difference> differences = new ArrayList<>();
-        onWiki.forEach((entity, revision) -> {
+        for (EntityId entity : entities) {
+            Page page = pages.get(entity);
+            long revision = page == null ? 0 : page.revision();
             long stored = versions.getOrDefault(entity, 0L);
             // A stub has no revision, and only its Turtle tells whether an entity without one belongs here.
             boolean mayBeElsewhere = stored == 0 && revision > 0 && !graph.hasEverything();
@@ -91,11 +103,49 @@ final class Inspector {
                         ? Difference.Kind.DELETED
                         : stored == 0 ? Difference.Kind.MISSING : Difference.Kind.STALE;
                 differences.add(new Difference(entity, kind, revision, stored, ""));
+            } else if (page != null && stored == revision && otherDates.containsKey(entity)) {
+                String dates = "with another date: " + otherDates.get(entity) + " instead of " + page.modified();
+                // If the Turtle is what the store has, a repair could change nothing.
+                compareContent(entity, revision, stored)
+                        .ifPresent(unused -> differences.add(
+                                new Difference(entity, Difference.Kind.STALE, revision, stored, dates)));
             } else if (content || (mayBeElsewhere && !stubs.contains(entity))) {
                 compareContent(entity, revision, stored).ifPresent(differences::add);
             }
-        });
+        }
         return differences;
+    }
+
+    /**
+     * Those of up to {@link WikiClient#BATCH} entities that have the wiki's revision and yet other triples, on two looks.
+     * No edit in flight explains that, so the second look need not wait.
+     */
+    List<Difference> contentDifferences(Collection<EntityId> entities) {
+        List<Difference> first = onlyContent(compare(entities, true));
+        return first.isEmpty() ? first : onlyContent(compare(Difference.repairable(first), true));
+    }
+
+    private static List<Difference> onlyContent(List<Difference> differences) {
+        return differences.stream()
+                .filter(each -> each.kind() == Difference.Kind.CONTENT)
+                .toList();
+    }
+
+    /** The store's dates, where they are not those of the pages. */
+    private Map<EntityId, Instant> otherDates(Map<EntityId, Page> pages) {
+        WikiUris uris = munger.uris();
+        Map<EntityId, Instant> dates = new HashMap<>();
+        for (Triple triple :
+                store.withSubjects(pages.keySet().stream().map(uris::entity).toList(), Vocabulary.DATE_MODIFIED)) {
+            EntityId entity = uris.entityOf(triple.subject()).orElseThrow();
+            Optional.of(triple.object())
+                    .filter(Terms::isLiteral)
+                    .flatMap(date -> Json.parseTime(Terms.quoted(date)))
+                    .filter(date ->
+                            !date.equals(requireNonNull(pages.get(entity)).modified()))
+                    .ifPresent(date -> dates.put(entity, date));
+        }
+        return dates;
     }
 
     private Optional<Difference> compareContent(EntityId entity, long revision, long stored) {
@@ -111,28 +161,16 @@ final class Inspector {
                                     .triples(),
                             graph);
         } catch (BadInputException e) {
+            outages.explain(entity).join().ifPresent(outage -> {
+                throw new TidemarkException(outage.description(), e);
+            });
             return Optional.of(
                     new Difference(entity, Difference.Kind.UNCHECKED, revision, stored, TidemarkException.reason(e)));
         }
         if (stored == 0 && EntityReader.version(wanted, munger.uris().entity(entity)) > 0) {
             return Optional.of(new Difference(entity, Difference.Kind.MISSING, revision, 0, ""));
         }
-        Delta delta = StoredForm.compare(
-                requireNonNull(store.read(Map.of(entity, wanted)).get(entity)), wanted);
-        if (delta.isEmpty()) {
-            return Optional.empty();
-        }
-        String example = (delta.added().isEmpty() ? delta.removed() : delta.added())
-                .iterator()
-                .next()
-                .line()
-                .strip();
-        String detail = "%d triples missing and %d surplus, such as %s"
-                .formatted(
-                        delta.added().size(),
-                        delta.removed().size(),
-                        example.substring(0, Math.min(example.length(), SHOWN_CHARACTERS)));
-        return Optional.of(new Difference(entity, Difference.Kind.CONTENT, revision, stored, detail));
+        return contents.compare(entity, revision, stored, wanted);
     }
 
     private Revision fetch(EntityId entity, long revision) {
@@ -145,9 +183,10 @@ final class Inspector {
 
     private byte[] turtle(EntityId entity, long revision) {
         try {
-            return ask(client -> client.turtle(entity, revision));
+            byte[] turtle = ask(client -> client.turtle(entity, revision));
+            outages.served(entity);
+            return turtle;
         } catch (WikiException e) {
-            // If the API answers, the fault is this entity's.
             return ask(client -> client.redirect(entity, revision))
                     .map(Redirect::document)
                     .orElseThrow(() -> new BadInputException(TidemarkException.reason(e), e));

@@ -3,8 +3,6 @@ package io.tidemark.store.verify;
 import static java.util.Objects.requireNonNull;
 
 import io.tidemark.model.EntityId;
-import io.tidemark.store.sparql.Bookkeeping;
-import io.tidemark.store.sparql.Position;
 import io.tidemark.wiki.WikiClient;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,11 +12,8 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.compare.ComparableUtils;
-import org.apache.kafka.common.errors.InterruptException;
 
 /**
  * Differences that have been seen once. Each may be an edit in flight, so it counts only if it is still there once the
@@ -26,25 +21,18 @@ import org.apache.kafka.common.errors.InterruptException;
  */
 final class Suspects {
     private static final Duration POLL = Duration.ofMillis(250);
-    private static final Duration BEHIND = Duration.ofMinutes(5);
+    private static final Duration LONGEST_WAIT = Duration.ofHours(6);
 
     private record Suspect(Difference difference, Instant seen) {}
 
     /** The outcome of second looks. */
     record Verdicts(List<Difference> confirmed, long changing) {}
 
-    private final Inspector inspector;
-    private final Bookkeeping books;
-    private final Duration patience;
-    private final boolean waitsForStore;
+    private final Comparison comparison;
     private final Deque<Suspect> waiting = new ArrayDeque<>();
 
-    /** With {@code waitsForStore}, patience does not run out while the store is catching up. */
-    Suspects(Inspector inspector, Bookkeeping books, Duration patience, boolean waitsForStore) {
-        this.waitsForStore = waitsForStore;
-        this.inspector = inspector;
-        this.books = books;
-        this.patience = patience;
+    Suspects(Comparison comparison) {
+        this.comparison = comparison;
     }
 
     void add(List<Difference> differences) {
@@ -64,14 +52,7 @@ final class Suspects {
     Optional<Verdicts> review(boolean wait) {
         List<Suspect> due = new ArrayList<>();
         while (!waiting.isEmpty()) {
-            Instant vouched = books.position().map(Position::vouched).orElse(null);
-            Instant passed = waitsForStore
-                            && vouched != null
-                            && vouched.isBefore(Instant.now().minus(BEHIND))
-                    ? vouched
-                    : ComparableUtils.max(
-                            Objects.requireNonNullElse(vouched, Instant.EPOCH),
-                            Instant.now().minus(patience));
+            Instant passed = passed();
             waiting.stream()
                     .takeWhile(suspect -> !suspect.seen().isAfter(passed))
                     .limit(WikiClient.BATCH)
@@ -79,19 +60,34 @@ final class Suspects {
             if (!due.isEmpty() || !wait) {
                 break;
             }
-            pause();
+            Comparison.sleep(POLL);
         }
         if (due.isEmpty()) {
             return Optional.empty();
         }
         Map<EntityId, Difference> first = new LinkedHashMap<>();
         due.forEach(suspect -> first.put(suspect.difference().entity(), suspect.difference()));
-        List<Difference> again = inspector.compare(inspector.latest(first.keySet()));
+        List<Difference> again = comparison
+                .inspector()
+                .compare(first.keySet(), comparison.options().content());
         List<Difference> confirmed = again.stream()
                 .filter(second -> persists(requireNonNull(first.get(second.entity())), second))
                 .toList();
         due.forEach(unused -> waiting.remove());
         return Optional.of(new Verdicts(confirmed, again.size() - (long) confirmed.size()));
+    }
+
+    /** What was seen by this time has had its wait. Unattended, that is longer while the store is known to be behind. */
+    private Instant passed() {
+        Optional<Instant> vouched = comparison.vouched();
+        boolean waitsForStore = comparison.options().unattended()
+                && vouched.filter(Comparison::isBehind).isPresent();
+        Instant outOfPatience = Instant.now()
+                .minus(
+                        waitsForStore
+                                ? LONGEST_WAIT
+                                : comparison.settings().verify().patience());
+        return vouched.filter(outOfPatience::isBefore).orElse(outOfPatience);
     }
 
     /** An entity that is edited all the time is wrong only if the store has not even reached the earlier revision. */
@@ -100,16 +96,12 @@ final class Suspects {
                 first.wiki() == second.wiki() && (first.store() == second.store() || second.store() <= second.wiki());
         // A file whose statements were rolled back is listed with a revision, and yet has no entity.
         boolean emptied = second.wiki() == 0 && second.store() == first.store();
+        // A wiki that was restored from a backup numbers its edits from below the store's revision again.
+        boolean lost = second.store() == first.store()
+                && (second.hasLostRevision() || (first.hasLostRevision() && first.store() == first.wiki()));
         return unchanged
                 || emptied
+                || lost
                 || (first.wiki() > 0 && second.wiki() > first.wiki() && second.store() < first.wiki());
-    }
-
-    private static void pause() {
-        try {
-            Thread.sleep(POLL.toMillis());
-        } catch (InterruptedException e) {
-            throw new InterruptException(e);
-        }
     }
 }

@@ -2,14 +2,11 @@ package io.tidemark.store.verify;
 
 import io.tidemark.model.TidemarkException;
 import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -19,6 +16,7 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
  * How far a comparison of everything has got. It lists the wiki's pages, and then asks about the store's entities that
  * were not among them.
  *
+ * @param begun when it began, which format 1 does not tell
  * @param namespace the index of the namespace being listed; past the last, the listing is done
  * @param from the title at which that listing goes on
  * @param expected how many entities the store had at the start
@@ -26,20 +24,25 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
  * @param suspects the keys of entities that differed once, and await their second look
  */
 record Sweep(
+        Optional<Instant> begun,
         int namespace,
         String from,
         long expected,
         Tally tally,
         Roaring64NavigableMap unseen,
         Roaring64NavigableMap suspects) {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     /** Reads a sweep that was left unfinished. */
-    static Optional<Sweep> load(Path file) {
-        try (DataInputStream in = new DataInputStream(new BufferedInputStream(Files.newInputStream(file)))) {
-            if (in.readInt() != VERSION) {
+    static Optional<Sweep> load(StateFile file) {
+        try (DataInputStream in = new DataInputStream(new BufferedInputStream(Files.newInputStream(file.path())))) {
+            int version = in.readInt();
+            if (version < 1 || version > VERSION) {
                 throw new IOException("another release of Tidemark wrote it");
             }
+            Optional<Instant> begun = version > 1 && in.readBoolean()
+                    ? Optional.of(Instant.ofEpochMilli(in.readLong()))
+                    : Optional.empty();
             int namespace = in.readInt();
             String from = in.readUTF();
             long expected = in.readLong();
@@ -48,10 +51,11 @@ record Sweep(
                 differences.put(Difference.Kind.valueOf(in.readUTF()), in.readLong());
             }
             Sweep sweep = new Sweep(
+                    begun,
                     namespace,
                     from,
                     expected,
-                    new Tally(in.readLong(), in.readLong(), differences),
+                    new Tally(in.readLong(), in.readLong(), differences, 0),
                     new Roaring64NavigableMap(),
                     new Roaring64NavigableMap());
             sweep.unseen.deserializePortable(in);
@@ -61,37 +65,36 @@ record Sweep(
             return Optional.empty();
         } catch (IOException | IllegalArgumentException e) {
             throw new TidemarkException(
-                    "Cannot resume from " + file + ": " + TidemarkException.reason(e)
+                    "Cannot resume from " + file.path() + ": " + TidemarkException.reason(e)
                             + ". Pass --restart to begin again.",
                     e);
         }
     }
 
-    void save(Path file) {
-        try {
-            Path draft = Files.createTempFile(
-                    Files.createDirectories(file.toAbsolutePath().resolveSibling("")), "verify", ".tmp");
-            try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(draft)))) {
-                out.writeInt(VERSION);
-                out.writeInt(namespace);
-                out.writeUTF(from);
-                out.writeLong(expected);
-                out.writeInt(tally.differences().size());
-                for (Map.Entry<Difference.Kind, Long> kind : tally.differences().entrySet()) {
-                    out.writeUTF(kind.getKey().name());
-                    out.writeLong(kind.getValue());
-                }
-                out.writeLong(tally.checked());
-                out.writeLong(tally.changing());
-                unseen.serializePortable(out);
-                suspects.serializePortable(out);
+    /** Whether it is sure to cover all that happened before a time. */
+    boolean covers(Instant time) {
+        return begun.filter(start -> !start.isBefore(time)).isPresent();
+    }
+
+    void save(StateFile file) {
+        file.write(out -> {
+            out.writeInt(VERSION);
+            out.writeBoolean(begun.isPresent());
+            if (begun.isPresent()) {
+                out.writeLong(begun.get().toEpochMilli());
             }
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
-            throw new TidemarkException(
-                    "Cannot note the sweep's progress in " + file + ": " + e
-                            + ". Set verify.state-dir to a folder that can be written.",
-                    e);
-        }
+            out.writeInt(namespace);
+            out.writeUTF(from);
+            out.writeLong(expected);
+            out.writeInt(tally.differences().size());
+            for (Map.Entry<Difference.Kind, Long> kind : tally.differences().entrySet()) {
+                out.writeUTF(kind.getKey().name());
+                out.writeLong(kind.getValue());
+            }
+            out.writeLong(tally.checked());
+            out.writeLong(tally.changing());
+            unseen.serializePortable(out);
+            suspects.serializePortable(out);
+        });
     }
 }

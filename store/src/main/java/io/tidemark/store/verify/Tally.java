@@ -10,17 +10,26 @@ import java.util.TreeMap;
  * @param checked entities compared
  * @param changing those that were being edited meanwhile, and are left to the stream
  * @param differences by kind
+ * @param orphans nodes that no entity leads to
  */
-public record Tally(long checked, long changing, Map<Difference.Kind, Long> differences) {
-    public static final Tally NOTHING = new Tally(0, 0, Map.of());
+public record Tally(long checked, long changing, Map<Difference.Kind, Long> differences, long orphans) {
+    public static final Tally NOTHING = new Tally(0, 0, Map.of(), 0);
 
     public long total() {
-        return differences.values().stream().mapToLong(Long::longValue).sum();
+        return differences.values().stream().mapToLong(Long::longValue).sum() + orphans;
+    }
+
+    public long unchecked() {
+        return differences.getOrDefault(Difference.Kind.UNCHECKED, 0L);
     }
 
     Tally plus(long moreChecked, long moreChanging, List<Difference> found) {
         Map<Difference.Kind, Long> all = new TreeMap<>(differences);
         found.forEach(difference -> all.merge(difference.kind(), 1L, Long::sum));
-        return new Tally(checked + moreChecked, changing + moreChanging, all);
+        return new Tally(checked + moreChecked, changing + moreChanging, all, orphans);
+    }
+
+    Tally plusOrphans(long more) {
+        return new Tally(checked, changing, differences, orphans + more);
     }
 }

@@ -8,6 +8,8 @@ import java.util.List;
 
 /** What comparisons have found, as Prometheus metrics. */
 public final class VerifyMetrics {
+    private static final String ORPHAN = "orphan";
+
     private final Counter differences;
     private final Gauge checked;
     private final Gauge finished;
@@ -15,7 +17,7 @@ public final class VerifyMetrics {
     public VerifyMetrics(PrometheusRegistry registry) {
         differences = Counter.builder()
                 .name("tidemark_verify_differences_total")
-                .help("Entities found to differ")
+                .help("Entities found to differ, and nodes that no entity leads to")
                 .labelNames("kind")
                 .withoutExemplars()
                 .register(registry);
@@ -28,11 +30,16 @@ public final class VerifyMetrics {
                 .help("When a pass last finished")
                 .register(registry);
         EnumSet.allOf(Difference.Kind.class).forEach(kind -> differences.initLabelValues(kind.toString()));
+        differences.initLabelValues(ORPHAN);
     }
 
     public void found(List<Difference> found) {
         found.forEach(difference ->
                 differences.labelValues(difference.kind().toString()).inc());
+    }
+
+    public void orphaned(int nodes) {
+        differences.labelValues(ORPHAN).inc(nodes);
     }
 
     public void finished(Tally tally) {

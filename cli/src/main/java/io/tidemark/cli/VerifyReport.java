@@ -1,0 +1,93 @@
+package io.tidemark.cli;
+
+import io.tidemark.store.verify.Difference;
+import io.tidemark.store.verify.Tally;
+import io.tidemark.store.verify.Verifier;
+import io.tidemark.store.verify.VerifyMetrics;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Prints what {@code verify} finds, and counts it for its metrics. */
+final class VerifyReport implements Verifier.Listener, AutoCloseable {
+    private record Orphan(String node, String kind) {}
+
+    private final Output output;
+    private final MetricsEndpoint endpoint;
+    private final VerifyMetrics metrics;
+    private final boolean content;
+    private final boolean repair;
+    private @Nullable ProgressLine bar;
+
+    VerifyReport(Output output, MetricsEndpoint endpoint, boolean content, boolean repair) {
+        this.output = output;
+        this.endpoint = endpoint;
+        this.metrics = new VerifyMetrics(endpoint.registry());
+        this.content = content;
+        this.repair = repair;
+    }
+
+    @Override
+    public synchronized void found(List<Difference> differences) {
+        metrics.found(differences);
+        differences.forEach(difference ->
+                output.print(difference, line(difference.entity(), difference.kind(), difference.describe())));
+    }
+
+    @Override
+    public synchronized void orphaned(List<String> nodes) {
+        metrics.orphaned(nodes.size());
+        nodes.stream()
+                .map(node -> new Orphan(node.substring(1, node.length() - 1), "orphan"))
+                .forEach(orphan ->
+                        output.print(orphan, line("-", orphan.kind(), "no entity leads to " + orphan.node())));
+    }
+
+    @Override
+    public synchronized void progressed(long checked, long total) {
+        if (bar == null) {
+            bar = new ProgressLine("Verifying");
+        }
+        bar.show(checked, total);
+    }
+
+    @Override
+    public synchronized void finished(Tally tally) {
+        close();
+        metrics.finished(tally);
+        endpoint.push("tidemark-verify");
+        output.print(tally, describe(tally));
+    }
+
+    @Override
+    public synchronized void close() {
+        if (bar != null) {
+            bar.close();
+            bar = null;
+        }
+    }
+
+    private static String line(Object subject, Object kind, String how) {
+        return Table.of(List.of(List.of("%-12s".formatted(subject), "%-9s".formatted(kind), how)));
+    }
+
+    private String describe(Tally tally) {
+        String kinds = Stream.concat(
+                        tally.differences().entrySet().stream().map(kind -> kind.getValue() + " " + kind.getKey()),
+                        tally.orphans() == 0 ? Stream.empty() : Stream.of(tally.orphans() + " orphaned"))
+                .collect(Collectors.joining(", "));
+        long wrong = tally.total() - tally.unchecked();
+        return "Checked %,d entities by %s: %s.%s%s"
+                .formatted(
+                        tally.checked(),
+                        content ? "content" : "revision",
+                        kinds.isEmpty() ? "no difference" : kinds,
+                        tally.changing() == 0 ? "" : " Left out " + tally.changing() + " that were being edited.",
+                        wrong == 0
+                                ? ""
+                                : repair
+                                        ? " Queued " + wrong + " for repair."
+                                        : " Add --repair to queue their repairs.");
+    }
+}

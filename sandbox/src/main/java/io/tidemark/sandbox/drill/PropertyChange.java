@@ -1,0 +1,124 @@
+package io.tidemark.sandbox.drill;
+
+import io.tidemark.model.EntityId;
+import io.tidemark.model.EntityKind;
+import io.tidemark.sandbox.Pipeline;
+import io.tidemark.sandbox.Stage;
+import io.tidemark.sandbox.Verifying;
+import io.tidemark.sandbox.wiki.Entity;
+import io.tidemark.sandbox.wiki.SimulatedWiki;
+import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.store.sparql.StoreNotes;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** Properties change, and with them the RDF of entities that nobody edits. */
+final class PropertyChange {
+    private static final EntityId IDENTIFIER = EntityId.parse("P7001");
+    private static final EntityId WEBSITE = EntityId.parse("P7002");
+    private static final int WEBSITES = 10;
+    private static final int BYSTANDERS = 20;
+
+    private PropertyChange() {}
+
+    static void run(Rehearsal rehearsal) throws Exception {
+        int users = rehearsal.times(3000, 120);
+        // With the rolling check off, only the watch on properties can find anything.
+        try (Scene scene = rehearsal.scene(
+                        "A property's URI pattern changes", "verify.content-rate=0", "verify.rate=200");
+                Pipeline pipeline = rehearsal.start(scene)) {
+            SimulatedWiki wiki = scene.wiki();
+            Stage stage = scene.stage();
+            stage.send(wiki.setUriPattern(IDENTIFIER, "https://old.example/$1"), wiki.save(Entity.empty(WEBSITE)));
+            create(scene, 1, users, number -> snak(IDENTIFIER, Entity.ValueKind.EXTERNAL_ID, "id" + number));
+            create(
+                    scene,
+                    users + 1,
+                    WEBSITES,
+                    number -> snak(WEBSITE, Entity.ValueKind.URL, "https://site.example/" + number));
+            List<EntityId> bystanders = create(
+                    scene,
+                    users + WEBSITES + 1,
+                    BYSTANDERS,
+                    number -> new Entity.Snak(1, Entity.ValueKind.STRING, "text"));
+            pipeline.settle();
+
+            try (Verifying verifying = new Verifying(stage, Duration.ofHours(1))) {
+                rehearsal.await("the first sweep", () -> !verifying.sweeps().isEmpty());
+                rehearsal.say("the wiki goes on serving the old form from its cache");
+                wiki.cacheProperties(true);
+                stage.send(wiki.setUriPattern(IDENTIFIER, "https://new.example/$1"));
+                pipeline.settle();
+                long requests = stage.wiki().requests();
+                rehearsal.await(
+                        "a check of its users", () -> stage.wiki().requests() > requests + Math.min(users, 200));
+                rehearsal.checkNone(
+                        "nothing is repaired while the wiki serves the old form",
+                        scene.audit().repairsByEntity().size(),
+                        "repairs");
+
+                rehearsal.say("the cache expires");
+                wiki.cacheProperties(false);
+                converge(rehearsal, scene, pipeline);
+                int compared = verifying.differences().size();
+                rehearsal.check(
+                        "once most users differ, the rest are queued without being fetched twice",
+                        compared + " of " + users + " were compared",
+                        compared < users);
+            }
+
+            rehearsal.part("A property is deleted while verify is down, and then restored");
+            stage.send(wiki.delete(WEBSITE, false));
+            pipeline.settle();
+            try (Verifying verifying = new Verifying(stage, Duration.ofHours(1))) {
+                converge(rehearsal, scene, pipeline);
+                rehearsal.check(
+                        "verify sees what it has missed",
+                        verifying.differences().size() + " of " + WEBSITES + " users found",
+                        verifying.differences().size() >= WEBSITES);
+                stage.send(wiki.undelete(WEBSITE, Integer.MAX_VALUE));
+                converge(rehearsal, scene, pipeline);
+                rehearsal.checkNone(
+                        "no entity that uses neither property is repaired",
+                        bystanders.stream()
+                                .map(EntityId::toString)
+                                .filter(scene.audit().repairsByEntity()::containsKey)
+                                .count(),
+                        "are");
+            }
+            Optional<String> drift = new StoreNotes(stage.store()).drift();
+            rehearsal.check("the store is no longer marked as wrong", drift.orElse("it is not"), drift.isEmpty());
+        }
+    }
+
+    private static void converge(Rehearsal rehearsal, Scene scene, Pipeline pipeline) {
+        rehearsal.await("the users to be brought up to date", () -> {
+            pipeline.step();
+            return scene.stage().compareWith(scene.wiki()).isEmpty();
+        });
+        rehearsal.checkStore(scene);
+    }
+
+    private static Entity.Snak snak(EntityId property, Entity.ValueKind kind, String value) {
+        return new Entity.Snak(Math.toIntExact(property.number()), kind, value);
+    }
+
+    private static List<EntityId> create(Scene scene, int first, int count, IntFunction<Entity.Snak> snak) {
+        List<WikiEvent> events = IntStream.range(first, first + count)
+                .mapToObj(number -> scene.wiki()
+                        .save(Entity.empty(new EntityId(EntityKind.ITEM, number))
+                                .withStatements(List.of(new Entity.Statement(
+                                        new UUID(0, number),
+                                        snak.apply(number),
+                                        Entity.Rank.NORMAL,
+                                        List.of(),
+                                        List.of())))))
+                .toList();
+        scene.stage().send(events);
+        return events.stream().map(WikiEvent::entity).toList();
+    }
+}

@@ -1,0 +1,162 @@
+package io.tidemark.store.verify;
+
+import io.tidemark.model.EntityId;
+import io.tidemark.model.Site;
+import io.tidemark.wiki.Listing;
+import io.tidemark.wiki.WikiClient;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.LongStream;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One pass over some entities or over all, with a second look at each that differs. */
+final class Pass {
+    private static final Logger LOG = LoggerFactory.getLogger(Pass.class);
+    private static final Duration BETWEEN_SAVES = Duration.ofSeconds(5);
+    private static final int MAX_SUSPECTS = 100_000;
+
+    private final Comparison comparison;
+    private final Inspector inspector;
+    private final Findings findings;
+    private final boolean content;
+    private final Suspects suspects;
+    private Tally tally = Tally.NOTHING;
+    private long expected;
+    private Instant nextSave = Instant.now();
+    private boolean namedRestore;
+
+    Pass(Comparison comparison) {
+        this.comparison = comparison;
+        this.inspector = comparison.inspector();
+        this.findings = comparison.findings();
+        this.content = comparison.options().content();
+        this.suspects = new Suspects(comparison);
+    }
+
+    Tally check(Collection<EntityId> entities) {
+        expected = entities.size();
+        WikiClient.batches(List.copyOf(entities)).forEach(this::compare);
+        review(0, () -> {});
+        findings.listener().finished(tally);
+        return tally;
+    }
+
+    /** Finishes the sweep in the file, or else runs a new one. If it fails, the file says how far it got. */
+    Sweep sweep(StateFile file, boolean withOrphans) {
+        Sweep sweep = Sweep.load(file).orElseGet(this::begin);
+        tally = sweep.tally();
+        expected = sweep.expected();
+        findings.counted(expected);
+        Roaring64NavigableMap unseen = sweep.unseen();
+        WikiClient.batches(LongStream.of(sweep.suspects().toArray())
+                        .mapToObj(EntityId::ofKey)
+                        .toList())
+                .forEach(batch -> suspects.add(inspector.compare(batch, content)));
+        List<Site.Namespace> namespaces = comparison.site().namespaces();
+        for (int index = sweep.namespace(); index < namespaces.size(); index++) {
+            Site.Namespace namespace = namespaces.get(index);
+            for (Optional<String> from = Optional.of(index == sweep.namespace() ? sweep.from() : "");
+                    from.isPresent(); ) {
+                String title = from.get();
+                save(file, sweep, index, title);
+                Listing listing = inspector.ask(
+                        client -> client.list(namespace, title, content ? WikiClient.BATCH : WikiClient.LONGEST_LIST));
+                Set<EntityId> listed = listing.pages().keySet();
+                compared(listed.size(), inspector.compare(listed, listing.pages(), content));
+                listed.forEach(entity -> unseen.removeLong(entity.key()));
+                from = listing.next();
+            }
+        }
+        while (!unseen.isEmpty()) {
+            save(file, sweep, namespaces.size(), "");
+            List<EntityId> batch = unseen.stream()
+                    .limit(WikiClient.BATCH)
+                    .mapToObj(EntityId::ofKey)
+                    .toList();
+            compare(batch);
+            batch.forEach(entity -> unseen.removeLong(entity.key()));
+        }
+        nextSave = Instant.now();
+        review(0, () -> save(file, sweep, namespaces.size(), ""));
+        if (withOrphans) {
+            tally = tally.plusOrphans(new OrphanScan(comparison, OrphanScan.PAGE).all());
+        }
+        file.delete();
+        findings.listener().finished(tally);
+        return progress(sweep, namespaces.size(), "");
+    }
+
+    private Sweep begin() {
+        Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+        Roaring64NavigableMap stored = comparison.entities().all();
+        return new Sweep(
+                Optional.of(now),
+                0,
+                "",
+                stored.getLongCardinality(),
+                Tally.NOTHING,
+                stored,
+                new Roaring64NavigableMap());
+    }
+
+    private void compare(List<EntityId> batch) {
+        compared(batch.size(), inspector.compare(batch, content));
+    }
+
+    private void compared(int count, List<Difference> differences) {
+        suspects.add(differences);
+        tally = tally.plus(count, 0, List.of());
+        findings.listener().progressed(tally.checked(), Math.max(expected, tally.checked()));
+        review(MAX_SUSPECTS, () -> {});
+    }
+
+    /** Takes the second looks that are due, and waits for more until at most so many suspects are left. */
+    private void review(int leave, Runnable between) {
+        while (true) {
+            between.run();
+            Suspects.Verdicts verdicts =
+                    suspects.review(suspects.size() > leave).orElse(null);
+            if (verdicts == null) {
+                return;
+            }
+            verdicts.confirmed().stream()
+                    .filter(Difference::hasLostRevision)
+                    .findFirst()
+                    .ifPresent(this::nameRestore);
+            findings.found(verdicts.confirmed());
+            tally = tally.plus(0, verdicts.changing(), verdicts.confirmed());
+        }
+    }
+
+    private void nameRestore(Difference difference) {
+        if (!namedRestore) {
+            LOG.warn(
+                    "The wiki has lost revisions that the store has, as it does when it is restored from a backup. Of {}, {}."
+                            + " See \"A restored or upgraded wiki\" in the runbook",
+                    difference.entity(),
+                    difference.describe());
+        }
+        namedRestore = true;
+    }
+
+    private void save(StateFile file, Sweep sweep, int namespace, String from) {
+        // A small sweep's notes cost nothing, and a large one's are megabytes.
+        if (sweep.unseen().getLongSizeInBytes() < 1 << 16 || !Instant.now().isBefore(nextSave)) {
+            progress(sweep, namespace, from).save(file);
+            nextSave = Instant.now().plus(BETWEEN_SAVES);
+        }
+    }
+
+    private Sweep progress(Sweep sweep, int namespace, String from) {
+        Roaring64NavigableMap waiting = new Roaring64NavigableMap();
+        suspects.entities().forEach(entity -> waiting.addLong(entity.key()));
+        return new Sweep(sweep.begun(), namespace, from, expected, tally, sweep.unseen(), waiting);
+    }
+}

@@ -1,0 +1,84 @@
+package io.tidemark.store.verify;
+
+import io.tidemark.model.TidemarkException;
+import io.tidemark.store.sparql.StoreNotes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.compare.ComparableUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sweeps at the start, after each pause, and at once when a sweep is owed. A sweep that has begun is always finished. */
+final class SweepRoutine implements Routine {
+    private static final Logger LOG = LoggerFactory.getLogger(SweepRoutine.class);
+    private static final Duration POLL = Duration.ofSeconds(2);
+
+    private final Comparison comparison;
+    private final StateFile file;
+    private final Duration every;
+    private final Supplier<Instant> requested;
+    private final Instant started = Instant.now();
+    private Optional<Sweep> last = Optional.empty();
+    private Optional<Instant> toNote = Optional.empty();
+    private Instant due = started;
+    private boolean sweeping;
+
+    /** @param requested the time after which a sweep must begin, whatever the store says */
+    SweepRoutine(Comparison comparison, StateFile file, Duration every, Supplier<Instant> requested) {
+        this.comparison = comparison;
+        this.file = file;
+        this.every = every;
+        this.requested = requested;
+    }
+
+    @Override
+    public Duration step() {
+        if (sweeping || isDue()) {
+            sweeping = true;
+            Sweep done = new Pass(comparison).sweep(file, false);
+            sweeping = false;
+            last = Optional.of(done);
+            toNote = done.begun();
+            due = Instant.now().plus(every);
+        }
+        toNote.ifPresent(comparison.findings()::swept);
+        toNote = Optional.empty();
+        return ComparableUtils.min(every, POLL);
+    }
+
+    private boolean isDue() {
+        Instant now = Instant.now();
+        // A consumer says whether a sweep is owed as it takes up a store, and one that began before that would not
+        // count.
+        if (last.isEmpty()
+                && now.isBefore(started.plus(comparison.settings().verify().patience()))
+                && comparison.position().isEmpty()) {
+            return false;
+        }
+        // The time is by another machine's clock.
+        Optional<Instant> owed = new StoreNotes(comparison.store()).sweepOwed().filter(now::isAfter);
+        if (last.isEmpty()) {
+            dropUnlessItCovers(owed);
+            return true;
+        }
+        return !now.isBefore(due)
+                || !last.get().covers(requested.get())
+                || owed.filter(time -> !last.get().covers(time)).isPresent();
+    }
+
+    /** What an earlier process has left is worth finishing, unless it would have to be done again anyway. */
+    private void dropUnlessItCovers(Optional<Instant> owed) {
+        try {
+            if (Sweep.load(file)
+                    .filter(left -> owed.filter(time -> !left.covers(time)).isPresent())
+                    .isPresent()) {
+                file.delete();
+            }
+        } catch (TidemarkException e) {
+            LOG.warn("Cannot read {}, so the sweep begins again: {}", file.path(), TidemarkException.reason(e));
+            file.delete();
+        }
+    }
+}
