@@ -55,7 +55,7 @@ reconciler:
 #     secrets: {sparql.password: {name: ..., key: ...}}
 #     loaded: true    # once it holds the bootstrap's triples
 #     verify: false   # to do without its sweep
-#     claimName: ...  # a PersistentVolumeClaim for its sweep's progress, which otherwise begins again in a new pod
+#     claimName: ...  # a PersistentVolumeClaim for what verify has checked so far, which a new pod otherwise forgets
 stores: {}
 
 consumer:
