@@ -13,6 +13,9 @@ import io.tidemark.rdf.Profile;
 import io.tidemark.rdf.Terms;
 import io.tidemark.rdf.Triple;
 import io.tidemark.rdf.Vocabulary;
+import io.tidemark.reconciler.Job;
+import io.tidemark.reconciler.Repairs;
+import io.tidemark.reconciler.Request;
 import io.tidemark.sandbox.Stage;
 import io.tidemark.sandbox.wiki.Editor;
 import io.tidemark.sandbox.wiki.Entity;
@@ -216,11 +219,19 @@ class FollowIT {
                         .toArray(String[]::new));
     }
 
+    /** The deletions that these small wikis make while nobody follows can exceed the allowance, so it releases them. */
     private static void awaitExact(Following follow, SimulatedWiki wiki) {
+        Repairs repairs = new Repairs(follow.settings());
         try (SparqlStore store = new SparqlStore(follow.settings().sparql())) {
-            await().pollInterval(Duration.ofMillis(500))
-                    .untilAsserted(() -> assertThat(Stage.compare(store, wiki, Profile.EXACT))
-                            .isEqualTo(new Delta(Set.of(), Set.of())));
+            await().pollInterval(Duration.ofMillis(500)).untilAsserted(() -> {
+                repairs.request(
+                        Request.Action.RELEASE,
+                        repairs.jobs().stream()
+                                .filter(job -> job.state() == Job.State.HELD)
+                                .map(Job::entity)
+                                .toList());
+                assertThat(Stage.compare(store, wiki, Profile.EXACT)).isEqualTo(new Delta(Set.of(), Set.of()));
+            });
         }
     }
 

@@ -86,6 +86,9 @@ class DeletionBrakeIT extends OnStage {
                     .toList();
             stage.send(deletes.subList(0, 15));
             pipeline.settle();
+            // These pass at once, and must not use up what the last two need.
+            stage.report(items(1, 10), EARLIER);
+            pipeline.settle();
             stage.report(items(1, 40), EARLIER);
             pipeline.settle();
             assertThat(new Repairs(stage.settings()).jobs())

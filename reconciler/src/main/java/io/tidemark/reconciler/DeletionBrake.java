@@ -43,6 +43,11 @@ record DeletionBrake(long spent, Instant until, boolean holding) {
                         renewed.spent + deletions, renewed.spent == 0 ? now.plus(PERIOD) : until, holding));
     }
 
+    /** The brake once a deletion that it confirmed has turned out to be announced. */
+    DeletionBrake refunded() {
+        return new DeletionBrake(Math.max(0, spent - 1), until, holding);
+    }
+
     /** The brake at the end of a run that leaves so many deletions held. */
     DeletionBrake leaving(long held, Instant now) {
         return new DeletionBrake(renewed(now).spent, until, held > 0);

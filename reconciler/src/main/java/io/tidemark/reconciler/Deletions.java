@@ -1,6 +1,7 @@
 package io.tidemark.reconciler;
 
 import io.tidemark.model.EntityId;
+import io.tidemark.model.report.Answer;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +24,7 @@ record Deletions(RepairQueue queue) {
      * @param exists whether the wiki has each entity that the run asked about
      */
     void confirmFew(Map<EntityId, Boolean> exists, Instant now) {
-        List<Job> open = queue.jobs().stream()
-                .filter(job -> job.deletion() != Job.Deletion.CONFIRMED)
-                .toList();
+        List<Job> open = queue.jobs().stream().filter(job -> !job.mayDelete()).toList();
         List<Job> found = open.stream()
                 .filter(job -> !exists.getOrDefault(job.entity(), true) && job.state() != Job.State.HELD)
                 .toList();
@@ -52,6 +51,18 @@ record Deletions(RepairQueue queue) {
         queue.moveBrake(queue.brake().leaving(left, now));
     }
 
+    /** Takes a deletion off the allowance again if it has turned out to be no news. */
+    void refund(Answer answer) {
+        queue.job(answer.entity())
+                .filter(job -> answer.receipt().alreadyDeleted()
+                        && job.deletion() == Job.Deletion.ALLOWED
+                        && job.claim().equals(answer.receipt().ticket().repairId()))
+                .ifPresent(job -> {
+                    queue.moveBrake(queue.brake().refunded());
+                    queue.put(job.with(Job.Deletion.UNDECIDED));
+                });
+    }
+
     /** Whether the updater has yet to say if the job's deletion was announced. */
     static boolean isAsked(Job job) {
         return job.state() == Job.State.CLAIMED && job.deletion() == Job.Deletion.ASKED;
@@ -62,7 +73,7 @@ record Deletions(RepairQueue queue) {
                 jobs.isEmpty() ? Optional.empty() : queue.brake().confirm(jobs.size(), others, allowance(), now);
         after.ifPresent(brake -> {
             queue.moveBrake(brake);
-            jobs.forEach(job -> queue.put(job.confirmed(now)));
+            jobs.forEach(job -> queue.put(job.freed(Job.Deletion.ALLOWED, now)));
         });
         return after.isPresent();
     }

@@ -46,7 +46,9 @@ public record Job(
         UNDECIDED,
         /** The updater has been asked whether an event announced it. */
         ASKED,
-        /** By a delete event, by the brake's allowance or by a person. */
+        /** It may, out of the brake's allowance. */
+        ALLOWED,
+        /** It may, since a delete event or a person says so. */
         CONFIRMED;
 
         @Override
@@ -108,8 +110,12 @@ public record Job(
         return new Job(entity, reports, newState, newSince, "", attempts, lastError, deletion);
     }
 
+    boolean mayDelete() {
+        return deletion == Deletion.ALLOWED || deletion == Deletion.CONFIRMED;
+    }
+
     /** Free to delete its entity, and no longer held. */
-    Job confirmed(Instant now) {
-        return (state == State.HELD ? in(State.UNCLAIMED, now) : this).with(Deletion.CONFIRMED);
+    Job freed(Deletion why, Instant now) {
+        return mayDelete() ? this : (state == State.HELD ? in(State.UNCLAIMED, now) : this).with(why);
     }
 }

@@ -247,7 +247,7 @@ public final class Reconciler implements AutoCloseable {
             RepairEvent event = RepairEvent.create(
                             deployment, job.entity(), revision, rules.asOf(lookup.clock()), stamp)
                     .asAttempt(job.attempts() + 1);
-            event = job.deletion() == Job.Deletion.CONFIRMED ? event : event.asUnconfirmed();
+            event = job.mayDelete() ? event : event.asUnconfirmed();
             Job sent = rules.sent(job, event, now);
             queue.put(sent);
             // A held job has no claim to keep its events from piling up in front of an updater that is away.

@@ -41,7 +41,9 @@ record RepairRules(Duration slack, int maxAttempts, Duration backoff, Duration t
                     case UNCLAIMED, DELAYED, ABANDONED -> found.unclaimed(time);
                 });
             case RELEASE ->
-                Optional.ofNullable(job).map(found -> found.state() == Job.State.HELD ? found.confirmed(time) : found);
+                Optional.ofNullable(job)
+                        .map(found ->
+                                found.state() == Job.State.HELD ? found.freed(Job.Deletion.CONFIRMED, time) : found);
             // A report from after the request is news that its sender had not seen.
             case DROP ->
                 Optional.ofNullable(job)
@@ -89,8 +91,7 @@ record RepairRules(Duration slack, int maxAttempts, Duration backoff, Duration t
                                 .unclaimed(now);
                     case FAILED -> failed(job, receipt.error(), now);
                     case SUPERSEDED -> job;
-                    case UNANNOUNCED ->
-                        job.deletion() == Job.Deletion.CONFIRMED ? job.in(Job.State.UNCLAIMED, now) : held(job, now);
+                    case UNANNOUNCED -> job.mayDelete() ? job.in(Job.State.UNCLAIMED, now) : held(job, now);
                 });
     }
 
@@ -138,7 +139,7 @@ record RepairRules(Duration slack, int maxAttempts, Duration backoff, Duration t
             return held(job, now);
         }
         Job claimed = claimed(job, event.origin().id(), now);
-        return job.deletion() == Job.Deletion.CONFIRMED
+        return job.mayDelete()
                 ? claimed
                 : claimed.with(event.unconfirmed() ? Job.Deletion.ASKED : Job.Deletion.UNDECIDED);
     }

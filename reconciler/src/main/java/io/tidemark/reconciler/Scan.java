@@ -123,7 +123,7 @@ final class Scan {
         Instant emitted = ComparableUtils.min(report.emitted(), Instant.now());
         Job reported = rules.reported(job, new Report(report.entity(), report.reason(), emitted), now);
         if (Report.announcesDeletion(event)) {
-            reported = reported.confirmed(now);
+            reported = reported.freed(Job.Deletion.CONFIRMED, now);
         }
         queue.put(
                 failedAttempt == 0
@@ -136,6 +136,7 @@ final class Scan {
     }
 
     private void settle(Answer answer) {
+        new Deletions(queue).refund(answer);
         failed += answer.receipt().outcome() == Receipt.Outcome.FAILED ? 1 : 0;
         queue.job(answer.entity())
                 .ifPresent(job -> rules.answered(job, answer.receipt(), now).ifPresentOrElse(queue::put, () -> {

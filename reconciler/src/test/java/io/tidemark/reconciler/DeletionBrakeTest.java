@@ -60,7 +60,7 @@ class DeletionBrakeTest {
             boolean holding = queue.brake().holding();
             deletions.confirmFew(exists, now);
             for (Job job : queue.jobs()) {
-                if (job.deletion() == Job.Deletion.CONFIRMED) {
+                if (job.mayDelete()) {
                     queue.close(job.entity());
                     passedWhileHolding += holding ? 1 : 0;
                 } else {

@@ -11,7 +11,8 @@ public record Answer(EntityId entity, Receipt receipt) {
         Receipt receipt = new Receipt(
                 new Ticket(event.text("repair_id"), event.instant("as_of")),
                 event.choice(Receipt.Outcome.class, "outcome"),
-                event.optionalText("error").orElse(""));
+                event.optionalText("error").orElse(""),
+                event.isTrue("already_deleted"));
         return new Answer(EntityId.parse(event.text("item")), receipt);
     }
 }

@@ -93,6 +93,9 @@ public record SideOutputs(Deployment deployment) {
                 .put("repair_id", receipt.ticket().repairId())
                 .put("as_of", Json.time(receipt.ticket().asOf()))
                 .put("outcome", receipt.outcome().name().toLowerCase(Locale.ROOT));
+        if (receipt.alreadyDeleted()) {
+            event.put("already_deleted", true);
+        }
         if (!receipt.error().isEmpty()) {
             event.put("error", brief(receipt.error()));
         }

@@ -133,7 +133,11 @@ public final class Agenda {
             Origin origin = arrival.event().origin();
             Work work = new Work(publish, ticket == null, time, origin, arrival.ingested(), arrival.floor(), ticket);
             if (publish == Operation.DELETE) {
-                delete(entity, after.revision() > 0 ? after.revision() : before.revision(), work);
+                delete(
+                        entity,
+                        after.revision() > 0 ? after.revision() : before.revision(),
+                        work,
+                        before.status() == EntityState.Status.DELETED);
             } else {
                 add(entity, work);
             }
@@ -229,9 +233,11 @@ public final class Agenda {
         }
     }
 
-    private void delete(EntityId entity, long revision, Work work) {
+    private void delete(EntityId entity, long revision, Work work, boolean again) {
         outputs.deleted(entity, revision, work);
-        answer(entity, work, Receipt.Outcome.DONE, "");
+        if (work.ticket() != null) {
+            outputs.answered(entity, new Receipt(work.ticket(), Receipt.Outcome.DONE, "", again));
+        }
         Slot slot = slots.get(entity);
         if (slot == null) {
             return;

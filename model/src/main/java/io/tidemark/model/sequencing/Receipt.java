@@ -4,8 +4,13 @@ package io.tidemark.model.sequencing;
  * The updater's answer to one repair event.
  *
  * @param error empty unless it failed
+ * @param alreadyDeleted whether it published the deletion of an entity that was known as deleted
  */
-public record Receipt(Ticket ticket, Outcome outcome, String error) {
+public record Receipt(Ticket ticket, Outcome outcome, String error, boolean alreadyDeleted) {
+    public Receipt(Ticket ticket, Outcome outcome, String error) {
+        this(ticket, outcome, error, false);
+    }
+
     /** How a repair ended. */
     public enum Outcome {
         /** The entity was published whole. */
