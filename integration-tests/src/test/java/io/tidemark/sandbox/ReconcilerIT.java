@@ -12,6 +12,7 @@ import io.tidemark.model.EntityKind;
 import io.tidemark.model.Json;
 import io.tidemark.model.Message;
 import io.tidemark.model.report.Progress;
+import io.tidemark.model.report.RepairSummary;
 import io.tidemark.reconciler.Job;
 import io.tidemark.reconciler.Reconciler;
 import io.tidemark.reconciler.Repairs;
@@ -129,7 +130,10 @@ class ReconcilerIT extends OnStage {
         Map<String, byte[]> compacted = new HashMap<>();
         stage.records(Channel.REPAIR_QUEUE)
                 .forEach(record -> compacted.compute(Records.key(record), (key, old) -> record.value()));
-        assertThat(compacted).containsOnlyKeys(stage.settings().name() + "/cursor");
+        assertThat(compacted)
+                .containsOnlyKeys(
+                        stage.settings().name() + "/cursor",
+                        RepairSummary.key(stage.settings().name()));
         assertExact();
     }
 
