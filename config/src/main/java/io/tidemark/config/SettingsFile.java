@@ -31,7 +31,9 @@ final class SettingsFile {
             if (parser.currentToken() == JsonToken.START_OBJECT) {
                 section("");
             } else if (parser.currentToken() != JsonToken.VALUE_NULL) {
-                throw new SettingsException(place() + ": expected settings such as 'wiki: {url: ...}'");
+                throw new SettingsException(
+                        place()
+                                + ": expected settings such as 'wiki: {url: ...}', with a plain space after each colon; text from a web page can have no-break spaces there");
             }
         }
         return entries;

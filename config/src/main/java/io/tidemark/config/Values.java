@@ -156,7 +156,8 @@ final class Values {
             return LocalDate.parse(iso).atStartOfDay().toInstant(ZoneOffset.UTC);
         }
         return iso.matches(".*T.*[Z+-].*")
-                ? OffsetDateTime.parse(iso).toInstant()
+                ? OffsetDateTime.parse(iso.replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2"))
+                        .toInstant()
                 : LocalDateTime.parse(iso).toInstant(ZoneOffset.UTC);
     }
 }

@@ -69,7 +69,14 @@ class SettingsLoaderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"2024-04-14T00:00:00Z", "2024-04-14", "2024-04-14 00:00", "2024-04-14t02:00:00+02:00"})
+    @ValueSource(
+            strings = {
+                "2024-04-14T00:00:00Z",
+                "2024-04-14",
+                "2024-04-14 00:00",
+                "2024-04-14T01:00:00+0100",
+                "2024-04-14t02:00:00+02:00"
+            })
     void readsTimes(String time) {
         assertThat(SettingsLoader.load(null, List.of("updater.start=" + time))
                         .updater()

@@ -71,6 +71,10 @@ public record EntityList(Set<EntityId> entities, Optional<String> heading) {
                 throw row.refusal(
                         "it has more cells than the header. Put quotes around a cell that holds the delimiter.");
             }
+            if (row.cell(column).isEmpty()) {
+                throw row.refusal(
+                        row.quoted() + " has no id in column " + (column + 1) + ". Mend or remove that line.");
+            }
             entities.add(entity(row, row.cell(column), "Mend or remove that line."));
         }
         return new EntityList(entities, heading(table, column));

@@ -106,7 +106,7 @@ class EntityListTest {
                 "label,class,item~Adams, D.,Q5,Q42|line 2: it has more cells",
                 "item,note~Q1,\"a~b\"~Q2x,c|line 4: 'Q2x'",
                 "item,note~Q1,\"a~Q2,b|line 2: a quote is opened and never closed",
-                "id,n~Q1,2~,3|line 3: ''"
+                "id,n~Q1,2~,3|line 3: ',3' has no id in column 1"
             })
     void namesALineThatItCannotRead(String text, String message) {
         assertThatThrownBy(() -> read(text.replace('~', '\n').getBytes(UTF_8)))

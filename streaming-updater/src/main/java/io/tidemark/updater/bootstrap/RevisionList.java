@@ -7,8 +7,10 @@ import io.tidemark.model.table.EntityTable;
 import io.tidemark.model.table.TableRow;
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
 import java.util.regex.Matcher;
@@ -16,7 +18,8 @@ import java.util.regex.Pattern;
 
 /** Reads a table of entities and their revisions, such as Wikimedia's updater is bootstrapped from. */
 final class RevisionList {
-    private static final Pattern REVISION = Pattern.compile("'?0*([1-9]\\d{0,14})'?");
+    private static final Pattern REVISION =
+            Pattern.compile("'?(\\d{1,15}(?:\\.00?)?|\\d\\.\\d{1,14}[eE]\\+?\\d{1,2})'?");
     private static final Pattern REVISION_HEADING =
             Pattern.compile("(last|latest)?(rev|revision|version)(id)?|pagelatest|oldid");
     private static final Pattern OTHER_NUMBER = Pattern.compile(".*(page|parent|size|count|time|date).*");
@@ -36,14 +39,15 @@ final class RevisionList {
             for (; next.isPresent(); next = table.next()) {
                 TableRow row = next.get().width() == 1 ? next.get().words() : next.get();
                 Optional<EntityId> entity = Cells.entity(row.cell(columns.entity()));
-                Matcher revision = REVISION.matcher(row.cell(columns.revision()));
-                if (entity.isEmpty() || !revision.matches() || row.width() > columns.width()) {
-                    throw row.refusal(next.get().quoted() + " is not an entity and its revision, such as Q42,1997465481"
+                OptionalLong revision = revision(row.cell(columns.revision()));
+                if (entity.isEmpty() || revision.isEmpty() || row.width() > columns.width()) {
+                    throw row.refusal(next.get().quoted()
+                            + " is not an entity and its revision in plain digits, such as Q42,1997465481"
                             + (row.width() > columns.width()
                                     ? ". Further columns need a header that names them all"
                                     : ""));
                 }
-                rows.accept(entity.get(), Long.parseLong(revision.group(1)));
+                rows.accept(entity.get(), revision.getAsLong());
             }
         } catch (IOException | BadInputException e) {
             throw file.unusable("", e);
@@ -72,5 +76,18 @@ final class RevisionList {
                     + " does not tell which column has the revisions. Head that one, and no other, revision.");
         }
         return new Columns(entity, revisions.get(0), header.width());
+    }
+
+    /** A spreadsheet's {@code 42.0} or {@code 4.2E+01} will do, but not {@code 1.9E+09}, which has lost digits. */
+    private static OptionalLong revision(String cell) {
+        Matcher written = REVISION.matcher(cell);
+        if (!written.matches()) {
+            return OptionalLong.empty();
+        }
+        BigDecimal number = new BigDecimal(written.group(1));
+        boolean isExact = number.signum() > 0
+                && number.scale() >= 0
+                && number.compareTo(BigDecimal.valueOf(number.longValue())) == 0;
+        return isExact ? OptionalLong.of(number.longValue()) : OptionalLong.empty();
     }
 }

@@ -107,6 +107,7 @@ class DumpFilesTest {
             strings = {
                 "Q1,5\nP2,7\n",
                 "Q1 5\nP2 7\n",
+                "Q1,5.0\nP2,7.0E+00\n",
                 "priority,page_id,rev_id,item,note\nP1,3,5,Q1,\"two\nlines\"\nP1,4,7,P2,\n",
                 "Version;Kennung\n5;Q1\n7;P2\n",
                 "\uFEFFentity;revision\r\n\r\n\"q1\";\"5\"\r\n;\r\np2;7",
