@@ -3,101 +3,172 @@ package io.tidemark.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
+import io.tidemark.config.Settings;
+import io.tidemark.kafka.LogReader;
+import io.tidemark.kafka.ProgressLog;
 import io.tidemark.model.Channel;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Json;
+import io.tidemark.model.report.Progress;
 import io.tidemark.sandbox.wiki.WikiEvent;
-import io.tidemark.services.Ports;
 import io.tidemark.updater.embedded.EmbeddedUpdater;
+import io.tidemark.updater.feed.StreamChecks;
 import io.tidemark.updater.input.RecordParser;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-/** Against a server that keeps to the habits of Wikimedia's: ids by timestamp, cut connections, and 429. */
+/** Against an imitation of Wikimedia's server. */
 class EventStreamsIT extends OnStage {
-    private static final List<String> TOPICS = List.of("east.page_change", "west.page_change");
+    private static final String EAST = "east.page_change";
+    private static final String WEST = "west.page_change";
 
-    private record Logged(String topic, long timestamp, ObjectNode event) {}
-
-    private final List<Logged> log = new CopyOnWriteArrayList<>();
-    private final AtomicInteger connections = new AtomicInteger();
-    private final ExecutorService threads = Executors.newCachedThreadPool();
-    private volatile int messagesPerConnection = Integer.MAX_VALUE;
-    private volatile boolean stalls;
-    private HttpServer server;
+    private EventStreamsServer server;
 
     @BeforeEach
     void serve() throws IOException {
-        server = HttpServer.create(new InetSocketAddress(Ports.ADDRESS, 0), 0);
-        server.createContext("/stream", this::stream);
-        server.setExecutor(threads);
-        server.start();
+        server = new EventStreamsServer(EAST, WEST);
     }
 
     @AfterEach
     void stop() {
-        server.stop(0);
-        threads.shutdownNow();
+        server.close();
     }
 
     @Test
     void scenario28ADisconnectBetweenTwoMessagesOfOneMillisecondSkipsNeither() throws Exception {
-        long time = System.currentTimeMillis();
+        Instant time = Instant.now();
         for (WikiEvent event : createMany(1, 6)) {
-            log(TOPICS.get(0), time, event.toJson(wiki.site()));
+            log(EAST, time, event);
         }
-        messagesPerConnection = 3;
+        server.interruptAfter(3, true);
+
         update(settings());
-        assertThat(connections).hasValueGreaterThan(3);
+        assertThat(server.requests()).anyMatch(request -> request.lastEventId().isPresent());
         assertThat(stream()).hasSize(6);
 
-        log(TOPICS.get(1), time + 1, edit("Q1").toJson(wiki.site()));
-        log(TOPICS.get(0), time, edit("Q2").toJson(wiki.site()));
+        log(WEST, time.plusMillis(1), edit("Q1"));
+        log(EAST, time, edit("Q2"));
+        log("north.page_change", time, edit("Q3"));
         update(settings());
         apply();
+
         assertThat(stream())
-                .as("after a restart, with a first event on the other topic")
-                .hasSize(8);
+                .as("after a restart, with a first event on the other topic, and on a new one")
+                .hasSize(9);
         assertExact();
     }
 
     @Test
     void aStallInABacklogIsNotItsEnd() throws Exception {
-        long time = System.currentTimeMillis() - 50_000;
+        Instant time = Instant.now().minusSeconds(50);
         for (WikiEvent event : createMany(1, 6)) {
-            log(TOPICS.get(0), time++, event.toJson(wiki.site()));
+            log(EAST, time, event);
         }
-        messagesPerConnection = 3;
-        stalls = true;
+        server.interruptAfter(3, false);
+
         update(settings());
+
         assertThat(stream()).hasSize(6);
     }
 
     @Test
+    void noTimeIsVouchedForWhileOneTopicIsBehindAndAQuietOneHoldsNothingBack() throws Exception {
+        Instant first = Instant.now().minusSeconds(50);
+        log(WEST, first, create("Q1"));
+        server.stall(WEST);
+        try (EmbeddedUpdater updater = EmbeddedUpdater.start(stage.settings(settings()));
+                LogReader reader = new LogReader(updater.installation().kafka())) {
+            ProgressLog markers = new ProgressLog(reader, updater.installation().deployment());
+            Supplier<Instant> completeThrough =
+                    () -> markers.latest().map(Progress::completeThrough).orElse(Instant.EPOCH);
+
+            keepEastBusyUntil(() -> server.requests().size() > 1);
+            Instant reading = Instant.now();
+            keepEastBusyUntil(() -> markers.latest()
+                    .filter(marker -> marker.sealed().isAfter(reading.plusSeconds(3)))
+                    .isPresent());
+            assertThat(completeThrough.get()).as("behind from the start").isBeforeOrEqualTo(first);
+
+            server.resume(WEST);
+            Instant resumed = Instant.now();
+            keepEastBusyUntil(() -> completeThrough.get().isAfter(resumed));
+            assertThat(stream()).containsExactly("import Q1 1");
+
+            server.stall(WEST);
+            Instant second = Instant.now();
+            log(WEST, second, edit("Q1"));
+            Instant logged = Instant.now();
+            keepEastBusyUntil(() -> markers.latest().orElseThrow().sealed().isAfter(logged.plusSeconds(5)));
+            assertThat(completeThrough.get())
+                    .as("stuck after it was at its end")
+                    .isBeforeOrEqualTo(logged);
+
+            server.resume(WEST);
+            keepEastBusyUntil(() -> completeThrough.get().isAfter(logged));
+            assertThat(stream()).containsExactly("import Q1 1", "diff Q1 2");
+        }
+    }
+
+    @Test
+    void itStartsAtItsTimeAndWaitsAsLongAsTheServerAsks() throws Exception {
+        log(EAST, Instant.now().minusSeconds(3600), create("Q1"));
+        log(EAST, Instant.now(), create("Q2"));
+        server.refuseOne(2);
+        server.refuseOne(2);
+
+        update(settings());
+
+        assertThat(stream()).containsExactly("import Q2 2");
+        List<EventStreamsServer.Asked> requests = server.requests();
+        for (int refused = 0; refused < 2; refused++) {
+            assertThat(requests.get(refused + 1).time())
+                    .isAfterOrEqualTo(requests.get(refused).time().plusSeconds(2));
+        }
+    }
+
+    @Test
+    void aDumpIsRefusedOnceTheEventsSinceHaveBegunToExpire(@TempDir Path folder) throws Exception {
+        WikiEvent created = create("Q1");
+        Instant start = Bootstraps.run(stage.settings(), false, Bootstraps.dump(wiki, folder.resolve("dump.ttl")))
+                .start();
+        log(EAST, start.minusSeconds(90), created);
+        log(EAST, start.minusSeconds(60), created);
+        log(EAST, start.plusSeconds(60), edit("Q1"));
+        log(EAST, start.plusSeconds(90), edit("Q1"));
+        Settings settings = stage.settings(Arrays.copyOf(settings(), 3));
+
+        server.expire(start.minusSeconds(70));
+        assertThat(StreamChecks.expiredSince(settings, start)).isEmpty();
+
+        server.expire(start.plusSeconds(70));
+        assertThatThrownBy(() -> EmbeddedUpdater.start(settings).close())
+                .hasMessageContaining(EAST + "-0 no longer reaches back that far");
+    }
+
+    @Test
     void eventsThatExpireWhileTheJobIsDownAreADeadLetter() throws Exception {
-        log(TOPICS.get(0), System.currentTimeMillis() - 50_000, create("Q1").toJson(wiki.site()));
+        log(EAST, Instant.now().minusSeconds(50), create("Q1"));
         update(settings());
-        log.clear();
-        log(TOPICS.get(0), System.currentTimeMillis(), create("Q2").toJson(wiki.site()));
+        server.expire(Instant.now());
+        log(EAST, Instant.now(), create("Q2"));
+
         update(settings());
+
         assertThat(stage.events(Channel.DEAD_LETTER))
                 .singleElement()
                 .matches(letter -> letter.text("message").contains(RecordParser.GAP));
@@ -106,7 +177,7 @@ class EventStreamsIT extends OnStage {
     @Test
     void anEndlessMessageEndsItsConnection() throws Exception {
         AtomicInteger cut = new AtomicInteger();
-        server.createContext("/endless", exchange -> {
+        server.handle("/endless", exchange -> {
             exchange.sendResponseHeaders(200, 0);
             try (OutputStream out = exchange.getResponseBody()) {
                 out.write("data: ".getBytes(UTF_8));
@@ -118,7 +189,7 @@ class EventStreamsIT extends OnStage {
             }
         });
         try (EmbeddedUpdater updater = EmbeddedUpdater.start(stage.settings(
-                settings()[0], settings()[1].replace("/stream", "/endless"), "wiki.max-response-size=1MB"))) {
+                settings()[0], "input.stream-url=" + server.url("/endless"), "wiki.max-response-size=1MB"))) {
             updater.superviseUntil(() -> cut.get() > 2);
             assertThat(updater.health().restarts()).isZero();
         }
@@ -141,12 +212,9 @@ class EventStreamsIT extends OnStage {
                             event.kind() == WikiEvent.Kind.SUPPRESS
                                     ? "mediawiki.page-suppress"
                                     : "mediawiki.revision-create");
-            log(TOPICS.get(0), System.currentTimeMillis(), Json.write(older));
+            server.log(EAST, Instant.now(), Json.write(older));
         }
-        log(
-                TOPICS.get(1),
-                System.currentTimeMillis(),
-                "{\"meta\": {\"dt\": \"2024-04-14T12:00:00Z\"}}".getBytes(UTF_8));
+        server.log(WEST, Instant.now(), "{\"meta\": {\"dt\": \"2024-04-14T12:00:00Z\"}}".getBytes(UTF_8));
         update(settings());
         apply();
         assertExact();
@@ -162,57 +230,26 @@ class EventStreamsIT extends OnStage {
     private String[] settings() {
         return new String[] {
             "input.source=event-streams",
-            "input.stream-url=http://" + Ports.LOOPBACK + ":"
-                    + server.getAddress().getPort() + "/stream",
-            "updater.start=" + Instant.now().minusSeconds(60),
-            "wiki.timeout=2s"
+            "input.stream-url=" + server.url("/stream"),
+            "wiki.timeout=2s",
+            "updater.start=" + Instant.now().minusSeconds(60)
         };
     }
 
-    private void log(String topic, long timestamp, byte[] json) throws IOException {
-        ObjectNode event = (ObjectNode) new ObjectMapper().readTree(json);
-        event.withObjectProperty("meta").put("topic", topic).put("partition", 0).put("offset", log.size());
-        log.add(new Logged(topic, timestamp, event));
+    private void log(String topic, Instant time, WikiEvent event) throws IOException {
+        server.log(topic, time, event.toJson(wiki.site()));
     }
 
-    /** Only the first real connection is cut short, and the next is refused. */
-    private void stream(HttpExchange exchange) throws IOException {
-        try (exchange) {
-            int number = connections.incrementAndGet();
-            exchange.getResponseHeaders().set("Content-Type", "text/event-stream");
-            exchange.sendResponseHeaders(number == 3 ? 429 : 200, 0);
-            String query = exchange.getRequestURI().getQuery();
-            if (number == 3 || query == null) {
-                return;
-            }
-            Map<String, Long> from = new HashMap<>();
-            String lastId = exchange.getRequestHeaders().getFirst("Last-Event-ID");
-            if (lastId == null) {
-                TOPICS.forEach(topic -> from.put(topic, Long.parseLong(query.replace("since=", ""))));
-            } else {
-                Json.readList(lastId).forEach(entry -> from.put(entry.text("topic"), entry.countOrZero("timestamp")));
-            }
-            Map<String, Long> sent = new HashMap<>();
-            OutputStream out = exchange.getResponseBody();
-            out.write(":ok\n\n".getBytes(UTF_8));
-            for (Logged logged : log.stream()
-                    .filter(each -> each.timestamp() >= from.getOrDefault(each.topic(), Long.MAX_VALUE))
-                    .limit(number == 2 ? messagesPerConnection : Integer.MAX_VALUE)
-                    .toList()) {
-                sent.put(logged.topic(), logged.timestamp() + 1);
-                ArrayNode id = Json.object().arrayNode();
-                TOPICS.forEach(topic -> id.addObject()
-                        .put("topic", topic)
-                        .put("partition", 0)
-                        .put(sent.containsKey(topic) ? "timestamp" : "offset", sent.getOrDefault(topic, -1L)));
-                out.write(("event: message\nid: " + id + "\ndata: " + logged.event() + "\n\n").getBytes(UTF_8));
-            }
-            out.flush();
-            if (number != 2 || stalls) {
-                Thread.currentThread().join();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+    /** As Wikimedia's stream is, with other wikis' events. */
+    private void keepEastBusyUntil(Callable<Boolean> condition) {
+        await().pollInSameThread()
+                .pollInterval(Duration.ofMillis(50))
+                .atMost(Duration.ofMinutes(2))
+                .until(() -> {
+                    ObjectNode event = Json.object();
+                    event.putObject("meta").put("domain", "other.example").put("dt", Json.time(Instant.now()));
+                    server.log(EAST, Instant.now(), Json.write(event));
+                    return condition.call();
+                });
     }
 }

@@ -1,5 +1,6 @@
 package io.tidemark.updater;
 
+import io.tidemark.config.InputSettings;
 import io.tidemark.config.Settings;
 import io.tidemark.config.Subgraph;
 import io.tidemark.config.UpdaterSettings;
@@ -9,6 +10,7 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.model.report.Progress;
 import io.tidemark.updater.bootstrap.Layout;
 import io.tidemark.updater.bootstrap.Manifest;
+import io.tidemark.updater.feed.StreamChecks;
 import io.tidemark.updater.outbox.Refusals;
 import java.time.Instant;
 import java.util.Objects;
@@ -93,18 +95,27 @@ public record Beginning(
     }
 
     private static void checkInputReaches(Installation installation, Instant start) {
+        Optional<String> expired = installation.settings().input().source() == InputSettings.Source.EVENT_STREAMS
+                ? StreamChecks.expiredSince(installation.settings(), start)
+                : expiredInKafka(installation, start);
+        if (expired.isPresent()) {
+            throw new TidemarkException("The bootstrap needs the events since "
+                    + (start.equals(Instant.EPOCH) ? "a time that it was not told (--dumped)" : start)
+                    + ", and " + expired.get()
+                    + " no longer reaches back that far. Bootstrap from a newer dump. Or go on with --set updater.start="
+                    + start + ", and find what was missed with 'tidemark verify --repair'.");
+        }
+    }
+
+    private static Optional<String> expiredInKafka(Installation installation, Instant start) {
         try (LogReader reader = new LogReader(installation.kafka())) {
-            for (TopicPartition partition :
-                    reader.partitions(installation.settings().inputTopics())) {
-                long beginning = reader.beginning(partition);
-                if (beginning > 0 && reader.offsetAt(partition, start) <= beginning) {
-                    throw new TidemarkException("The bootstrap needs the events since "
-                            + (start.equals(Instant.EPOCH) ? "a time that it was not told (--dumped)" : start)
-                            + ", and " + partition
-                            + " no longer reaches back that far. Bootstrap from a newer dump. Or go on with --set updater.start="
-                            + start + ", and find what was missed with 'tidemark verify --repair'.");
-                }
-            }
+            return reader.partitions(installation.settings().inputTopics()).stream()
+                    .filter(partition -> {
+                        long beginning = reader.beginning(partition);
+                        return beginning > 0 && reader.offsetAt(partition, start) <= beginning;
+                    })
+                    .map(TopicPartition::toString)
+                    .findFirst();
         }
     }
 }

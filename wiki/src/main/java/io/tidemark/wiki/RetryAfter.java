@@ -17,12 +17,17 @@ public final class RetryAfter {
     /** Zero if it does not say. */
     public static Duration of(HttpResponse head) {
         Header header = head.getFirstHeader(HttpHeaders.RETRY_AFTER);
-        Instant date = DateUtils.parseStandardDate(head, HttpHeaders.RETRY_AFTER);
+        return header == null ? Duration.ZERO : of(header.getValue());
+    }
+
+    /** The same from the header's value, which is seconds or a date. */
+    public static Duration of(String value) {
+        Instant date = DateUtils.parseStandardDate(value);
         Duration asked = Duration.ZERO;
         if (date != null) {
             asked = Duration.between(Instant.now(), date);
-        } else if (header != null && header.getValue().matches("\\d{1,9}")) {
-            asked = Duration.ofSeconds(Long.parseLong(header.getValue()));
+        } else if (value.matches("\\d{1,9}")) {
+            asked = Duration.ofSeconds(Long.parseLong(value));
         }
         return asked.isNegative() ? Duration.ZERO : ComparableUtils.min(asked, LONGEST);
     }

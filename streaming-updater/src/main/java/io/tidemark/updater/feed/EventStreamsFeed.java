@@ -1,86 +1,72 @@
 package io.tidemark.updater.feed;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.launchdarkly.eventsource.EventSource;
-import com.launchdarkly.eventsource.MessageEvent;
 import com.launchdarkly.eventsource.StreamException;
-import com.launchdarkly.eventsource.StreamHttpErrorException;
-import com.launchdarkly.eventsource.StreamIOException;
 import io.tidemark.config.Settings;
-import io.tidemark.model.BadInputException;
 import io.tidemark.model.Json;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.report.RecordPosition;
 import io.tidemark.updater.input.Input;
 import io.tidemark.updater.input.RecordParser;
-import java.io.IOException;
-import java.net.SocketTimeoutException;
-import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.apache.commons.lang3.compare.ComparableUtils;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Reads Wikimedia's EventStreams.
  *
  * <p>Its event ids hold each partition's last timestamp plus a millisecond, so resuming from one would skip the other
- * events of that millisecond. This resumes {@code slack} earlier; the job knows the repeats for duplicates.
+ * events of that millisecond. This resumes {@code slack} earlier; the job knows the repeats for duplicates. It vouches for
+ * the time of the partition that is furthest behind, and asks about quiet ones on a second connection once in {@code slack}.
  */
 final class EventStreamsFeed implements Feed {
-    /** The stream tells no end. It counts as live once no old event has come for this long. */
-    private static final Duration CALM = Duration.ofSeconds(1);
-
+    private static final Logger LOG = LoggerFactory.getLogger(EventStreamsFeed.class);
     private static final Duration BETWEEN_REPORTS = Duration.ofMillis(200);
 
     /** Every partition has a canary more often than this. */
     private static final Duration LONGEST_QUIET = Duration.ofHours(1);
 
-    private static final int LONGEST_TOPIC = 249;
+    private static final RecordPosition NO_PLACE = new RecordPosition("event-streams", 0, 0);
 
-    private final Settings settings;
+    /** A probe that is under way, or whose answer has not been taken. */
+    private record Probing(StreamProgress.Probe probe, Future<Optional<StreamMessage>> answer) {}
+
+    private final Duration slack;
     private final RecordParser parser;
+    private final StreamServer server;
+    private final StreamProgress progress = new StreamProgress();
     private final Pauses pauses = new Pauses();
 
-    /** For each partition, as {@code TOPIC-NUMBER}, the time of the last event read. */
+    /** For each partition, the time of the last event read. */
     private final Map<String, Instant> read = new TreeMap<>();
 
     private Instant start;
     private Instant reported = Instant.EPOCH;
-    private Instant vouched = Instant.EPOCH;
-    private volatile @Nullable EventSource connection;
+    private Instant probed = Instant.EPOCH;
+    private @Nullable Probing probing;
 
     EventStreamsFeed(Settings settings, Instant start, RecordParser parser) {
-        this.settings = settings;
+        this.slack = settings.slack();
         this.start = start;
         this.parser = parser;
-    }
-
-    static void check(Settings settings) {
-        try (StreamConnection trial =
-                new StreamConnection(settings.wiki(), settings.input().streamUrl(), null)) {
-            trial.events().start();
-        } catch (StreamException e) {
-            if (!(e instanceof StreamHttpErrorException refusal && refusal.getCode() == 429)) {
-                throw new TidemarkException(
-                        "Cannot read " + settings.input().streamUrl() + ": " + TidemarkException.reason(e)
-                                + ". Check input.stream-url.",
-                        e);
-            }
-        }
+        this.server = new StreamServer(settings);
     }
 
     @Override
@@ -90,60 +76,64 @@ final class EventStreamsFeed implements Feed {
             position.names("read").forEach(partition -> read.put(partition, position.instant("read", partition)));
         }
         while (true) {
-            URI url = settings.input().streamUrl();
-            URI since = URI.create(url + (url.getRawQuery() == null ? "?" : "&") + "since=" + resumeAt(start));
-            try (StreamConnection open =
-                    new StreamConnection(settings.wiki(), since, read.isEmpty() ? null : lastEventId())) {
-                EventSource source = open.events();
-                connection = source;
-                if (Thread.interrupted()) {
-                    throw new InterruptedException();
+            try {
+                findNewPartitions();
+                Map<String, Instant> from = new TreeMap<>(read);
+                from.replaceAll((partition, last) -> last.minus(slack));
+                Instant connected = Instant.now();
+                Optional<String> stuck =
+                        server.connect(start.minus(slack), from, connection -> follow(connection, connected, sink));
+                if (stuck.isPresent()) {
+                    pauses.failed(stuck.get() + " has events that the server has not sent", Duration.ZERO);
                 }
-                source.start();
-                follow(open, sink);
             } catch (StreamException e) {
-                pauses.failed(url + ": " + TidemarkException.reason(e), Duration.ZERO);
+                pauses.failed(server.describe(e), server.remainingWait());
             }
         }
     }
 
-    /** Returns if the stream falls silent. */
-    private void follow(StreamConnection source, Sink sink) throws StreamException, InterruptedException {
+    /** A connection that names partitions gets no others. */
+    private void findNewPartitions() throws StreamException, InterruptedException {
+        if (!read.isEmpty()) {
+            server.first(Collections.max(read.values()).minus(slack), Map.of()).ifPresent(this::notePartitions);
+        }
+    }
+
+    private void notePartitions(StreamMessage message) {
+        message.partitions().forEach(partition -> read.putIfAbsent(partition, start));
+    }
+
+    /** Returns if the stream falls silent, or with a partition that is stuck on this connection. */
+    private Optional<String> follow(StreamConnection connection, Instant connected, Sink sink)
+            throws StreamException, InterruptedException {
         Set<String> heard = new HashSet<>();
-        Map<String, Instant> readBefore = Map.copyOf(read);
-        // How long it has waited for messages since the first fresh one after the last old one.
-        Duration calm = null;
+        progress.connected();
         while (true) {
             Instant waiting = Instant.now();
-            MessageEvent message;
-            try {
-                message = source.read();
-            } catch (StreamIOException e) {
-                if (!(e.getIOException() instanceof SocketTimeoutException)) {
-                    throw e;
-                }
-                // Silence may be a stall. It is the end only if a new connection has come to the same place again.
-                if (!heard.isEmpty() && read.equals(readBefore)) {
-                    vouched = waiting;
-                    sink.accept(List.of(caughtUp()), position());
-                }
-                return;
-            }
-            if (!message.getEventName().equals(MessageEvent.DEFAULT_EVENT_NAME)) {
-                throw new StreamIOException(new IOException("it sent an event of the type " + message.getEventName()));
+            StreamMessage message = connection.read().orElse(null);
+            if (message == null) {
+                progress.silentSince(waiting);
+                takeAnswer();
+                startProbe(waiting);
+                Optional<String> stuck = takeAnswer();
+                sink.accept(List.of(caughtUp()), position());
+                return stuck;
             }
             pauses.succeeded();
-            List<Input> inputs = new ArrayList<>();
-            Instant written = take(message, heard, inputs);
-            Instant now = Instant.now();
-            if (written.isBefore(now.minus(settings.slack()))) {
-                calm = null;
-            } else {
-                calm = calm == null ? Duration.ZERO : calm.plus(Duration.between(waiting, now));
-                vouched = calm.compareTo(CALM) > 0 ? ComparableUtils.min(written, now) : vouched;
+            notePartitions(message);
+            if (heard.isEmpty()) {
+                message.atEnd()
+                        .forEach(partition -> progress.hadNothing(
+                                partition, read.getOrDefault(partition, start).minus(slack), connected));
             }
-            boolean due = now.isAfter(reported.plus(BETWEEN_REPORTS));
-            if (due) {
+            List<Input> inputs = take(message, heard);
+            Instant now = Instant.now();
+            Optional<String> stuck = Optional.empty();
+            if (now.isAfter(reported.plus(BETWEEN_REPORTS))) {
+                stuck = probing != null && probing.answer().isDone() ? takeAnswer() : stuck;
+                if (now.isAfter(probed.plus(slack))) {
+                    startProbe(now.minus(slack));
+                }
                 inputs.add(caughtUp());
                 reported = now;
             }
@@ -151,71 +141,74 @@ final class EventStreamsFeed implements Feed {
             if (!inputs.isEmpty()) {
                 sink.accept(inputs, position());
             }
+            if (stuck.isPresent()) {
+                return stuck;
+            }
         }
     }
 
-    /** Returns when the event was written; the epoch if it does not say. */
-    private Instant take(MessageEvent message, Set<String> heard, List<Input> inputs) {
-        byte[] value = message.getData().getBytes(UTF_8);
-        RecordPosition place = new RecordPosition("event-streams", 0, 0);
-        Instant written = Instant.EPOCH;
-        try {
-            Json meta = Json.read(value);
-            if (meta.text("meta", "topic").length() > LONGEST_TOPIC) {
-                throw new BadInputException("its topic is none of Kafka's");
-            }
-            place = new RecordPosition(
-                    meta.text("meta", "topic"),
-                    Math.toIntExact(meta.count("meta", "partition")),
-                    meta.countOrZero("meta", "offset"));
-            written = meta.instant("meta", "dt");
-            for (Json entry : Json.readList(Objects.toString(message.getLastEventId(), "[]"))) {
-                String partition = entry.text("topic") + "-" + entry.count("partition");
-                read.putIfAbsent(partition, start);
-                if (partition.equals(name(place)) && entry.has("timestamp")) {
-                    written = Instant.ofEpochMilli(entry.count("timestamp") - 1);
-                }
-            }
+    private List<Input> take(StreamMessage message, Set<String> heard) {
+        List<Input> inputs = new ArrayList<>();
+        StreamMessage.Source source = message.source().orElse(new StreamMessage.Source(NO_PLACE, Instant.EPOCH));
+        String partition = source.partition();
+        Instant now = Instant.now();
+        // An event that is dated in the future says nothing of how far its partition has been read.
+        if (message.source().isPresent() && source.written().isBefore(now.plus(slack))) {
             // A partition that has been read begins with its last event again.
-            Instant last = read.getOrDefault(name(place), start);
-            if (heard.add(name(place))
+            Instant last = read.getOrDefault(partition, start);
+            if (heard.add(partition)
+                    && source.place().offset() > 0
                     && last.isAfter(Instant.EPOCH)
-                    && written.isAfter(last.plus(last.equals(start) ? LONGEST_QUIET : settings.slack()))) {
-                inputs.add(parser.gap(name(place), last, written));
+                    && source.written().isAfter(last.plus(last.equals(start) ? LONGEST_QUIET : slack))) {
+                inputs.add(parser.gap(partition, last, source.written()));
             }
-            read.put(name(place), written);
-        } catch (BadInputException | ArithmeticException e) {
-            LoggerFactory.getLogger(EventStreamsFeed.class)
-                    .debug("The position stays, and the event may still be of use", e);
+            read.put(partition, source.written());
+            progress.read(partition, source.place().offset(), source.written());
         }
-        parser.parseEvent(place, value, name(place), written).ifPresent(inputs::add);
-        return written;
+        parser.parseEvent(source.place(), message.value(), partition, source.written())
+                .ifPresent(inputs::add);
+        return inputs;
     }
 
-    private static String name(RecordPosition place) {
-        return place.topic() + "-" + place.partition();
+    private void startProbe(Instant forOlderThan) {
+        if (probing == null && server.remainingWait().isZero()) {
+            progress.probe(Instant.now(), forOlderThan).ifPresent(probe -> {
+                FutureTask<Optional<StreamMessage>> answer =
+                        new FutureTask<>(() -> server.first(probe.asked(), probe.from()));
+                Thread thread = new Thread(answer, "tidemark-stream-probe");
+                thread.setDaemon(true);
+                thread.start();
+                probing = new Probing(probe, answer);
+                probed = probe.asked();
+            });
+        }
+    }
+
+    /** Waits for the probe, if there is one. Returns a partition that it shows to be stuck. */
+    private Optional<String> takeAnswer() throws InterruptedException {
+        Probing last = probing;
+        probing = null;
+        try {
+            return last == null
+                    ? Optional.empty()
+                    : last.answer().get().flatMap(answer -> progress.answered(last.probe(), answer));
+        } catch (ExecutionException e) {
+            LOG.warn(
+                    "The lag grows, since the stream's quiet partitions cannot be checked on a second connection: {}",
+                    TidemarkException.reason(e));
+            return Optional.empty();
+        }
     }
 
     private Input caughtUp() {
+        Instant now = Instant.now();
         Map<String, Instant> partitions = new HashMap<>();
-        read.keySet().forEach(partition -> partitions.put(partition, vouched));
-        return new Input.CaughtUp(SOURCE, partitions, vouched);
-    }
-
-    private long resumeAt(Instant last) {
-        return Math.max(0, last.minus(settings.slack()).toEpochMilli());
-    }
-
-    private String lastEventId() {
-        ArrayNode id = Json.object().arrayNode();
-        read.forEach((partition, last) -> {
-            int dash = partition.lastIndexOf('-');
-            id.addObject()
-                    .put("topic", partition.substring(0, dash))
-                    .put("partition", Long.parseLong(partition.substring(dash + 1)))
-                    .put("timestamp", resumeAt(last));
-        });
-        return id.toString();
+        read.keySet()
+                .forEach(partition -> partitions.put(partition, ComparableUtils.min(now, progress.through(partition))));
+        return new Input.CaughtUp(
+                SOURCE,
+                partitions,
+                partitions.values().stream().min(Comparator.naturalOrder()).orElse(Instant.EPOCH));
     }
 
     private JsonNode position() {
@@ -227,9 +220,6 @@ final class EventStreamsFeed implements Feed {
 
     @Override
     public void close() {
-        EventSource open = connection;
-        if (open != null) {
-            open.close();
-        }
+        server.close();
     }
 }

@@ -43,7 +43,7 @@ public interface Feed extends AutoCloseable {
         switch (installation.settings().input().source()) {
             case KAFKA -> {}
             case RECENT_CHANGES -> RecentChangesFeed.check(installation);
-            case EVENT_STREAMS -> EventStreamsFeed.check(installation.settings());
+            case EVENT_STREAMS -> StreamChecks.answers(installation.settings());
         }
     }
 }

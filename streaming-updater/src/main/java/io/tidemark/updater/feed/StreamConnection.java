@@ -1,14 +1,21 @@
 package io.tidemark.updater.feed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.launchdarkly.eventsource.ConnectStrategy;
 import com.launchdarkly.eventsource.EventSource;
 import com.launchdarkly.eventsource.MessageEvent;
 import com.launchdarkly.eventsource.StreamException;
+import com.launchdarkly.eventsource.StreamIOException;
 import io.tidemark.config.WikiSettings;
+import io.tidemark.wiki.RetryAfter;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.net.URI;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Response;
 import okhttp3.ResponseBody;
@@ -62,9 +69,27 @@ final class StreamConnection implements AutoCloseable {
         };
     }
 
-    MessageEvent read() throws StreamException {
+    /** Nothing if the server has been silent for {@code wiki.timeout}. */
+    Optional<StreamMessage> read() throws StreamException {
         unfinished = 0;
-        return events.readMessage();
+        try {
+            MessageEvent message = events.readMessage();
+            if (!message.getEventName().equals(MessageEvent.DEFAULT_EVENT_NAME)) {
+                throw new StreamIOException(new IOException("it sent an event of the type " + message.getEventName()));
+            }
+            return Optional.of(StreamMessage.of(
+                    message.getData().getBytes(UTF_8), Objects.toString(message.getLastEventId(), "[]")));
+        } catch (StreamIOException e) {
+            if (e.getIOException() instanceof SocketTimeoutException) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    /** How long the server, in refusing, has asked to be left alone. */
+    Duration retryAfter() {
+        return answer == null ? Duration.ZERO : RetryAfter.of(Objects.toString(answer.header("Retry-After"), ""));
     }
 
     /** Closing this, from any thread, ends a read that waits. */

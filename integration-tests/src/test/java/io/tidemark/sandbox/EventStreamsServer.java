@@ -1,0 +1,218 @@
+package io.tidemark.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
+import io.tidemark.model.Json;
+import io.tidemark.services.Ports;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+
+/**
+ * Behaves as Wikimedia's EventStreams does, for topics of one partition.
+ *
+ * <ul>
+ *   <li>A {@code since} in milliseconds counts as the start of time, and a date that is the start of time as none.
+ *   <li>{@code Last-Event-ID} wins over {@code since}, and only the partitions that it names are read.
+ *   <li>An id lists each partition: with its last timestamp plus one, or until it has sent any, with the offset that it begins at, or -1.
+ *   <li>Partitions are read apart, so one can stall.
+ * </ul>
+ */
+final class EventStreamsServer implements AutoCloseable {
+    private record Logged(long offset, long timestamp, ObjectNode event) {}
+
+    /** A request, and when it came. */
+    record Asked(Instant time, Optional<String> lastEventId) {}
+
+    private final Map<String, NavigableMap<Long, Logged>> topics = new TreeMap<>();
+    private final Map<String, Long> ends = new HashMap<>();
+    private final Set<String> stalled = new HashSet<>();
+    private final List<Asked> requests = new CopyOnWriteArrayList<>();
+    private final Deque<Integer> refusals = new ArrayDeque<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final HttpServer http;
+    private Optional<Interruption> interruption = Optional.empty();
+
+    /** What becomes of the next connection to have sent so many messages. */
+    private record Interruption(int messages, boolean hangsUp) {}
+
+    EventStreamsServer(String... names) throws IOException {
+        Arrays.stream(names).forEach(name -> topics.put(name, new TreeMap<>()));
+        http = HttpServer.create(new InetSocketAddress(Ports.ADDRESS, 0), 0);
+        http.createContext("/stream", this::serve);
+        http.setExecutor(threads);
+        http.start();
+    }
+
+    String url(String path) {
+        return "http://" + Ports.LOOPBACK + ":" + http.getAddress().getPort() + path;
+    }
+
+    void handle(String path, HttpHandler handler) {
+        http.createContext(path, handler);
+    }
+
+    /** The topic is made if it is new. */
+    synchronized void log(String topic, Instant time, byte[] json) throws IOException {
+        long offset = ends.merge(topic, 1L, Long::sum) - 1;
+        ObjectNode event = (ObjectNode) new ObjectMapper().readTree(json);
+        event.withObjectProperty("meta").put("topic", topic).put("partition", 0).put("offset", offset);
+        topics.computeIfAbsent(topic, unused -> new TreeMap<>())
+                .put(offset, new Logged(offset, time.toEpochMilli(), event));
+        notifyAll();
+    }
+
+    synchronized void expire(Instant before) {
+        topics.values().forEach(log -> log.values().removeIf(logged -> logged.timestamp() < before.toEpochMilli()));
+    }
+
+    /** Its offsets can still be looked up, but no connection gets its events. */
+    synchronized void stall(String topic) {
+        stalled.add(topic);
+    }
+
+    synchronized void resume(String topic) {
+        stalled.remove(topic);
+        notifyAll();
+    }
+
+    synchronized void interruptAfter(int messages, boolean hangsUp) {
+        interruption = Optional.of(new Interruption(messages, hangsUp));
+    }
+
+    /** The next request that is not yet to be refused gets 429, with this {@code Retry-After}. */
+    synchronized void refuseOne(int seconds) {
+        refusals.add(seconds);
+    }
+
+    List<Asked> requests() {
+        return List.copyOf(requests);
+    }
+
+    private void serve(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            Asked asked = new Asked(
+                    Instant.now(),
+                    Optional.ofNullable(exchange.getRequestHeaders().getFirst("Last-Event-ID")));
+            Map<String, ObjectNode> id = new TreeMap<>();
+            Map<String, Long> next = new TreeMap<>();
+            Integer refusal;
+            synchronized (this) {
+                requests.add(asked);
+                refusal = refusals.poll();
+                from(asked, Objects.toString(exchange.getRequestURI().getQuery(), ""))
+                        .forEach((topic, time) -> {
+                            Optional<Long> first = log(topic).values().stream()
+                                    .filter(logged -> logged.timestamp() >= time)
+                                    .map(Logged::offset)
+                                    .findFirst();
+                            next.put(topic, first.orElse(ends.getOrDefault(topic, 0L)));
+                            id.put(topic, entry(topic).put("offset", first.orElse(-1L)));
+                        });
+            }
+            if (refusal != null) {
+                exchange.getResponseHeaders().set("Retry-After", refusal.toString());
+                exchange.sendResponseHeaders(429, -1);
+                return;
+            }
+            exchange.getResponseHeaders().set("Content-Type", "text/event-stream");
+            exchange.sendResponseHeaders(200, 0);
+            send(next, id, exchange.getResponseBody());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private Map<String, Long> from(Asked asked, String query) {
+        if (asked.lastEventId().isPresent()) {
+            return Json.readList(asked.lastEventId().get()).stream()
+                    .collect(Collectors.toMap(entry -> entry.text("topic"), entry -> entry.count("timestamp")));
+        }
+        String since = query.replace("since=", "");
+        long time = since.matches("\\d+")
+                ? 0
+                : since.isEmpty() || Instant.parse(since).equals(Instant.EPOCH)
+                        ? Long.MAX_VALUE
+                        : Instant.parse(since).toEpochMilli();
+        return topics.keySet().stream().collect(Collectors.toMap(topic -> topic, topic -> time));
+    }
+
+    private void send(Map<String, Long> next, Map<String, ObjectNode> id, OutputStream out)
+            throws IOException, InterruptedException {
+        out.write(":ok\n\n".getBytes(UTF_8));
+        for (int sent = 1; ; sent++) {
+            out.flush();
+            Map.Entry<String, Logged> message = awaitNext(next);
+            Optional<Interruption> end = takeInterruption(sent);
+            next.put(message.getKey(), message.getValue().offset() + 1);
+            id.put(
+                    message.getKey(),
+                    entry(message.getKey()).put("timestamp", message.getValue().timestamp() + 1));
+            out.write(("event: message\nid: " + Json.object().arrayNode().addAll(id.values()) + "\ndata: "
+                            + message.getValue().event() + "\n\n")
+                    .getBytes(UTF_8));
+            if (end.isPresent()) {
+                out.flush();
+                if (!end.get().hangsUp()) {
+                    Thread.currentThread().join();
+                }
+                return;
+            }
+        }
+    }
+
+    private synchronized Optional<Interruption> takeInterruption(int sent) {
+        Optional<Interruption> due = interruption.filter(planned -> planned.messages() == sent);
+        interruption = due.isPresent() ? Optional.empty() : interruption;
+        return due;
+    }
+
+    private synchronized Map.Entry<String, Logged> awaitNext(Map<String, Long> next) throws InterruptedException {
+        while (true) {
+            for (Map.Entry<String, Long> position : next.entrySet()) {
+                Map.Entry<Long, Logged> unsent = log(position.getKey()).ceilingEntry(position.getValue());
+                if (unsent != null && !stalled.contains(position.getKey())) {
+                    return Map.entry(position.getKey(), unsent.getValue());
+                }
+            }
+            wait();
+        }
+    }
+
+    private NavigableMap<Long, Logged> log(String topic) {
+        return requireNonNull(topics.get(topic));
+    }
+
+    private static ObjectNode entry(String topic) {
+        return Json.object().put("topic", topic).put("partition", 0);
+    }
+
+    @Override
+    public void close() {
+        http.stop(0);
+        threads.shutdownNow();
+    }
+}
