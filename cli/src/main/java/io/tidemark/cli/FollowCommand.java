@@ -84,7 +84,7 @@ final class FollowCommand implements Callable<Integer> {
                             List.of("SPARQL", Secrets.shown(follower.queryUrl())),
                             List.of("Status", follower.statusUrl().toString()),
                             List.of("Settings", follower.settingsFile().toString()))));
-            Thread.currentThread().join();
+            follower.supervise();
         }
         return 0;
     }

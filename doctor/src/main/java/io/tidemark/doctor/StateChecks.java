@@ -87,12 +87,21 @@ record StateChecks(Settings settings) {
 
     Check newest(Optional<Progress> marker) {
         S3Plugins.installIfNeeded(settings, List.of());
-        CheckpointStore.Saved newest =
-                new CheckpointStore(settings.checkpoints()).newest().orElse(null);
-        if (newest == null && marker.isPresent()) {
+        CheckpointStore.Newest found = new CheckpointStore(settings.checkpoints()).newest();
+        if (marker.isPresent() && (found.whole().isEmpty() || found.damaged().isPresent())) {
             // A running job may have replaced its checkpoint between the listing and the reading.
-            newest = new CheckpointStore(settings.checkpoints()).newest().orElse(null);
+            found = new CheckpointStore(settings.checkpoints()).newest();
         }
+        if (found.damaged().isPresent()) {
+            return Check.ok(
+                            "checkpoint",
+                            "the newest is damaged: " + found.damaged().get().fault())
+                    .warnIf(
+                            true,
+                            "Unless the job has written another by its next start, see 'The job refuses to start' in the runbook.");
+        }
+        CheckpointStore.Saved newest =
+                found.whole().map(CheckpointStore.Whole::saved).orElse(null);
         if (newest != null) {
             Duration age = Duration.between(newest.written(), Instant.now());
             return Check.ok(
@@ -114,7 +123,7 @@ record StateChecks(Settings settings) {
                         "checkpoint",
                         "none yet; the job will start from "
                                 + bootstrap
-                                        .map(found -> "a bootstrap of " + found.entities() + " entities")
+                                        .map(manifest -> "a bootstrap of " + manifest.entities() + " entities")
                                         .orElse("nothing"))
                 .warnIf(
                         bootstrap.isEmpty() && settings.bootstrap().dir() != null,

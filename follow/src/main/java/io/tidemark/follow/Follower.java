@@ -71,6 +71,7 @@ public final class Follower implements AutoCloseable {
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
     private final Installation installation;
     private final ContinuousVerifier verifier;
+    private final Supervisor parts;
     private final URI statusUrl;
     private final Path settingsFile;
 
@@ -120,7 +121,8 @@ public final class Follower implements AutoCloseable {
                     installation,
                     new ContinuousVerifier.Plan(false, true, plan.sweepEvery(), false, Optional.of("follow")),
                     new VerifierLog());
-            start(open(new Supervisor()), own);
+            parts = open(new Supervisor(plan.folder().toAbsolutePath().normalize()));
+            start(own);
         } catch (Exception e) {
             close();
             throw e;
@@ -140,7 +142,12 @@ public final class Follower implements AutoCloseable {
         return settingsFile;
     }
 
-    private void start(Supervisor parts, @Nullable SparqlServer own) {
+    /** Waits for as long as it can go on, and then throws the reason. */
+    public void supervise() throws InterruptedException {
+        throw parts.awaitFailure();
+    }
+
+    private void start(@Nullable SparqlServer own) {
         parts.keepRunning("updater", this::update);
         parts.keepRunning("consumer", this::apply);
         parts.keepRunning(
@@ -157,7 +164,7 @@ public final class Follower implements AutoCloseable {
         try {
             update(installation.settings());
         } catch (StateRefusal e) {
-            LOG.warn("The updater's state is lost or does not fit, so it starts afresh and the store is swept");
+            LOG.warn("{} The updater starts afresh, and the store is swept.", e.fault());
             verifier.requestSweep();
             update(settings("updater.discard-state-at=" + e.marker(), "updater.start=" + Instant.now()));
         }

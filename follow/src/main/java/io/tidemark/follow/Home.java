@@ -1,5 +1,6 @@
 package io.tidemark.follow;
 
+import io.tidemark.model.Disks;
 import io.tidemark.model.Site;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.services.Folders;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.io.file.PathUtils;
 
 /** The folder in which a follower keeps everything. It belongs to one wiki, and to one process at a time. */
@@ -38,6 +40,10 @@ final class Home implements AutoCloseable {
 
     Home(Path place, Site site) throws IOException {
         folder = place.toAbsolutePath().normalize();
+        Optional<String> full = Disks.lackOfRoom(folder);
+        if (full.isPresent()) {
+            throw new TidemarkException(full.get());
+        }
         lock = Folders.lock(folder, "tidemark follow");
         Path owner = folder.resolve("concept-uri");
         String before = Files.exists(owner) ? Files.readString(owner).strip() : "";

@@ -22,6 +22,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -71,6 +72,23 @@ public final class LogReader implements AutoCloseable {
                         .forEach(partition -> ids.put(
                                 new TopicPartition(name, partition.partition()),
                                 topic.topicId().toString())));
+        return ids;
+    }
+
+    /** The {@link #topicId} of each of these topics that exists. */
+    public Map<String, String> existingTopicIds(Collection<String> topics) {
+        Map<String, String> ids = new HashMap<>();
+        admin.describeTopics(topics).topicNameValues().forEach((topic, description) -> {
+            try {
+                ids.put(
+                        topic,
+                        kafka.await(description, "describe " + topic).topicId().toString());
+            } catch (TidemarkException e) {
+                if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
+                    throw e;
+                }
+            }
+        });
         return ids;
     }
 

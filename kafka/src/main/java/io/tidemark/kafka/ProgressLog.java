@@ -35,4 +35,11 @@ public final class ProgressLog {
                 ? markers.before(reader.beginning(partition), reader.offsetAt(partition, time))
                 : Optional.empty();
     }
+
+    /** The same, for a caller that asks once. */
+    public static Optional<Progress> latestOf(Installation installation) {
+        try (LogReader reader = new LogReader(installation.kafka())) {
+            return new ProgressLog(reader, installation.deployment()).latestIfAny();
+        }
+    }
 }

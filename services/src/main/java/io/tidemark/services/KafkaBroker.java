@@ -2,6 +2,7 @@ package io.tidemark.services;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tidemark.model.Disks;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.StringReader;
@@ -11,14 +12,19 @@ import java.util.Properties;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Exit;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A single Kafka broker that is its own controller. It keeps what its folder holds. */
 public final class KafkaBroker implements AutoCloseable {
     private static final String CLUSTER_ID = new Uuid(0x7469_6465_6d61_726bL, 1).toString();
+
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaBroker.class);
 
     private final Properties properties = new Properties();
     private final String address;
@@ -72,8 +78,26 @@ public final class KafkaBroker implements AutoCloseable {
 
     /** Starts it again after {@link #close}, at the same address. */
     public void start() {
+        Exit.setHaltProcedure((status, message) -> {
+            explainEnd();
+            Runtime.getRuntime().halt(status);
+        });
+        Exit.setExitProcedure((status, message) -> {
+            explainEnd();
+            System.exit(status);
+        });
         server = new KafkaRaftServer(KafkaConfig.fromProps(properties, false), Time.SYSTEM);
         server.startup();
+    }
+
+    /** A broker that cannot write ends the whole process, and tells only its own log, which is off. */
+    private void explainEnd() {
+        Path folder = Path.of(properties.getProperty("log.dirs"));
+        LOG.error(
+                "The embedded Kafka broker cannot go on. {}",
+                Disks.lackOfRoom(folder)
+                        .orElse("Check the disk, the quota and the permissions of " + folder
+                                + "; --verbose tells more."));
     }
 
     @Override

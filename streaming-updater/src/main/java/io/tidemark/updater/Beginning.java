@@ -38,7 +38,7 @@ public record Beginning(
             LOG.warn("Starting without state, as updater.discard-state-at asks");
             return new Beginning(SavepointRestoreSettings.none(), updater.start());
         }
-        Optional<CheckpointStore.Saved> newest = checkpoints.newest();
+        Optional<CheckpointStore.Saved> newest = resumable(checkpoints.newest(), marker);
         if (newest.isPresent()) {
             LOG.info("Resuming from {}", newest.get().path());
             // Flink may delete what it claims, and a savepoint is its owner's.
@@ -49,6 +49,21 @@ public record Beginning(
             throw Refusals.missingState(marker.get());
         }
         return first(installation);
+    }
+
+    /** A damaged checkpoint can be passed over only if none of its output has been published. */
+    private static Optional<CheckpointStore.Saved> resumable(CheckpointStore.Newest newest, Optional<Progress> marker) {
+        newest.damaged().ifPresent(damaged -> {
+            String path = damaged.saved().path();
+            long whole = newest.whole().map(CheckpointStore.Whole::number).orElse(0L);
+            if (marker.isPresent()
+                    && (whole < marker.get().checkpoint()
+                            || path.endsWith("/chk-" + marker.get().checkpoint()))) {
+                throw Refusals.damagedCheckpoint(path, damaged.fault(), marker.get());
+            }
+            LOG.warn("Passing over the checkpoint {}: {}", path, damaged.fault());
+        });
+        return newest.whole().map(CheckpointStore.Whole::saved);
     }
 
     static boolean discardsState(Settings settings, Optional<Progress> marker) {

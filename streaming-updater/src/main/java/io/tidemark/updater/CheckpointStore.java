@@ -2,11 +2,10 @@ package io.tidemark.updater;
 
 import io.tidemark.config.CheckpointSettings;
 import io.tidemark.model.TidemarkException;
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
+import io.tidemark.updater.checkpoint.DamagedFileException;
+import io.tidemark.updater.checkpoint.MetadataFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
@@ -22,15 +21,7 @@ import org.apache.flink.core.fs.FSDataOutputStream;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
-import org.apache.flink.runtime.checkpoint.Checkpoints;
-import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
-import org.apache.flink.runtime.state.IncrementalKeyedStateHandle;
-import org.apache.flink.runtime.state.IncrementalRemoteKeyedStateHandle;
-import org.apache.flink.runtime.state.StreamStateHandle;
-import org.apache.flink.runtime.state.filesystem.FileStateHandle;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The checkpoints under {@code checkpoints.dir}, as {@code RUN/chk-N}, and the savepoints in its folder {@code savepoints}.
@@ -38,19 +29,32 @@ import org.slf4j.LoggerFactory;
  * cluster's are random, and then the files' times decide.
  */
 public final class CheckpointStore implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(CheckpointStore.class);
+
     private static final String SAVEPOINTS = "savepoints";
-    private static final String METADATA = "_metadata";
+
     private static final Pattern RUN = Pattern.compile("[0-9a-f]{32}|" + SAVEPOINTS);
     private static final Pattern COUNTED_RUN = Pattern.compile("0{16}[0-7][0-9a-f]{15}");
     private static final Pattern CHECKPOINT = Pattern.compile("chk-\\d{1,18}|savepoint-.+");
 
     /** A checkpoint or a savepoint. */
     public record Saved(String path, Instant written) {
+        /** S3 keeps whole seconds, and a job that stops writes its savepoint last. */
+        private static final Comparator<Saved> AGE =
+                Comparator.comparing(Saved::written).thenComparing(Saved::isSavepoint);
+
         boolean isSavepoint() {
             return new Path(path).getParent().getName().equals(SAVEPOINTS);
         }
     }
+
+    /** One that is whole, with its number. */
+    public record Whole(Saved saved, long number) {}
+
+    /** One that cannot be restored, and what is wrong with it. */
+    public record Damaged(Saved saved, String fault) {}
+
+    /** The newest that is whole, and the newest of the damaged ones after it. A crash or a failed upload leaves those too. */
+    public record Newest(Optional<Whole> whole, Optional<Damaged> damaged) {}
 
     private final Path root;
     private final FileSystem files;
@@ -105,85 +109,50 @@ public final class CheckpointStore implements AutoCloseable {
         }
     }
 
-    /** The newest that is whole. One that a crash or a failed upload left behind is passed over. */
-    public Optional<Saved> newest() {
+    public Newest newest() {
         try {
-            List<Saved> candidates = new ArrayList<>();
+            List<Whole> whole = new ArrayList<>();
+            List<Damaged> damaged = new ArrayList<>();
             boolean hasCounted = false;
             for (Path run : children(root, RUN)) {
                 boolean counted = COUNTED_RUN.matcher(run.getName()).matches();
-                for (Path checkpoint : counted && hasCounted ? List.<Path>of() : children(run, CHECKPOINT)) {
-                    if (isWhole(checkpoint)) {
-                        candidates.add(new Saved(
-                                checkpoint.toString(),
-                                Instant.ofEpochMilli(files.getFileStatus(new Path(checkpoint, METADATA))
-                                        .getModificationTime())));
-                        hasCounted |= counted;
-                        if (!run.getName().equals(SAVEPOINTS)) {
-                            break;
-                        }
-                    }
+                if (!(counted && hasCounted)) {
+                    hasCounted |= inspect(run, whole, damaged) && counted;
                 }
             }
-            // S3 keeps whole seconds, and a job that stops writes its savepoint last.
-            return candidates.stream().max(Comparator.comparing(Saved::written).thenComparing(Saved::isSavepoint));
+            Optional<Whole> newest = whole.stream().max(Comparator.comparing(Whole::saved, Saved.AGE));
+            return new Newest(
+                    newest,
+                    damaged.stream()
+                            .filter(each -> newest.isEmpty()
+                                    || Saved.AGE.compare(
+                                                    each.saved(), newest.get().saved())
+                                            >= 0)
+                            .max(Comparator.comparing(Damaged::saved, Saved.AGE)));
         } catch (IOException | RuntimeException e) {
             throw unusable(e);
         }
     }
 
-    private boolean isWhole(Path checkpoint) throws IOException {
-        Path metadata = new Path(checkpoint, METADATA);
-        if (!files.exists(metadata)) {
-            return false;
-        }
-        byte[] bytes;
-        try (InputStream in = files.open(metadata)) {
-            bytes = in.readAllBytes();
-        }
-        List<Path> needed;
-        try {
-            needed = Checkpoints.loadCheckpointMetadata(
-                            new DataInputStream(new ByteArrayInputStream(bytes)),
-                            getClass().getClassLoader(),
-                            checkpoint.toString())
-                    .getOperatorStates()
-                    .stream()
-                    .flatMap(operator -> operator.getStates().stream())
-                    .flatMap(CheckpointStore::handles)
-                    .filter(FileStateHandle.class::isInstance)
-                    .map(handle -> ((FileStateHandle) handle).getFilePath())
-                    .toList();
-        } catch (IOException e) {
-            // Flink's word for having failed to reach the checkpoint's folder, which says nothing against the
-            // checkpoint.
-            if (String.valueOf(e.getMessage()).contains("external pointer")) {
-                throw e;
-            }
-            LOG.warn("Passing over {}, whose metadata is damaged: {}", checkpoint, TidemarkException.reason(e));
-            return false;
-        }
-        for (Path file : needed) {
-            if (!files.exists(file)) {
-                LOG.warn("Passing over {}, which lacks {}", checkpoint, file);
-                return false;
+    /** Goes back to a run's newest whole checkpoint, and returns whether it has one. Savepoints have no order, so it takes them all. */
+    private boolean inspect(Path run, List<Whole> whole, List<Damaged> damaged) throws IOException {
+        for (Path checkpoint : children(run, CHECKPOINT)) {
+            Path metadata = new Path(checkpoint, MetadataFile.NAME);
+            if (files.exists(metadata)) {
+                Saved saved = new Saved(
+                        checkpoint.toString(),
+                        Instant.ofEpochMilli(files.getFileStatus(metadata).getModificationTime()));
+                try {
+                    whole.add(new Whole(saved, MetadataFile.check(checkpoint)));
+                    if (!saved.isSavepoint()) {
+                        return true;
+                    }
+                } catch (DamagedFileException e) {
+                    damaged.add(new Damaged(saved, TidemarkException.reason(e)));
+                }
             }
         }
-        return true;
-    }
-
-    private static Stream<StreamStateHandle> handles(OperatorSubtaskState subtask) {
-        List<StreamStateHandle> handles = new ArrayList<>();
-        subtask.getManagedOperatorState().forEach(state -> handles.add(state.getDelegateStateHandle()));
-        subtask.getManagedKeyedState().forEach(state -> {
-            if (state instanceof IncrementalRemoteKeyedStateHandle rocks) {
-                handles.add(rocks.getMetaDataStateHandle());
-                Stream.concat(rocks.getSharedState().stream(), rocks.getPrivateState().stream())
-                        .map(IncrementalKeyedStateHandle.HandleAndLocalPath::getHandle)
-                        .forEach(handles::add);
-            }
-        });
-        return handles.stream();
+        return false;
     }
 
     /** Those with the highest numbers come first. */

@@ -5,14 +5,11 @@ import io.tidemark.config.Secrets;
 import io.tidemark.config.Settings;
 import io.tidemark.config.SettingsException;
 import io.tidemark.kafka.Installation;
-import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.ProgressLog;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.model.report.Progress;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.SortedMap;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
@@ -42,7 +39,7 @@ public final class ClusterMain {
             flink.configure(restore);
             start = beginning.start();
         } else if (settings.updater().discardStateAt() != null
-                && Beginning.discardsState(settings, marker(installation))) {
+                && Beginning.discardsState(settings, ProgressLog.latestOf(installation))) {
             throw new SettingsException(
                     "updater.discard-state-at asks for a start without state, but the job is given a savepoint. Start it without one; under the operator, delete the FlinkDeployment and run helm upgrade.");
         }
@@ -52,13 +49,7 @@ public final class ClusterMain {
     private static Beginning beginning(Installation installation) throws IOException {
         try (CheckpointStore checkpoints =
                 new CheckpointStore(installation.settings().checkpoints())) {
-            return Beginning.find(installation, checkpoints, marker(installation));
-        }
-    }
-
-    private static Optional<Progress> marker(Installation installation) {
-        try (LogReader reader = new LogReader(installation.kafka())) {
-            return new ProgressLog(reader, installation.deployment()).latest();
+            return Beginning.find(installation, checkpoints, ProgressLog.latestOf(installation));
         }
     }
 

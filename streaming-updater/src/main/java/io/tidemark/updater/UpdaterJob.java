@@ -5,6 +5,8 @@ import io.tidemark.config.SettingsException;
 import io.tidemark.kafka.Installation;
 import io.tidemark.model.Channel;
 import io.tidemark.model.event.Arrival;
+import io.tidemark.updater.checkpoint.CheckedStateBackend;
+import io.tidemark.updater.checkpoint.ChecksummedStorage;
 import io.tidemark.updater.entity.EntityOperator;
 import io.tidemark.updater.feed.Feed;
 import io.tidemark.updater.input.ArrivalFormat;
@@ -87,7 +89,11 @@ public final class UpdaterJob {
                 .setParallelism(settings.updater().parallelism())
                 .union(arrivals.getSideOutput(IntakeOperator.TO_OUTBOX));
         delivery.attach(output, installation);
-        return flink.getStreamGraph();
+        StreamGraph graph = flink.getStreamGraph();
+        graph.setCheckpointStorage(new ChecksummedStorage(installation));
+        graph.setStateBackend(new CheckedStateBackend(installation, FlinkOptions.ofJob(settings)));
+        graph.createJobCheckpointingSettings();
+        return graph;
     }
 
     private static DataStream<Input> source(StreamExecutionEnvironment flink, Source<Input, ?, ?> source, String uid) {

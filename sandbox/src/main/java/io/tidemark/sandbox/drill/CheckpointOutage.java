@@ -14,16 +14,20 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** The checkpoint store stalls. A job that then restarts again and again must not flood the reconciler. */
 final class CheckpointOutage {
     private static final int RESTARTS = 20;
+    private static final Pattern FILE_REQUEST = Pattern.compile("^(?:HEAD|PUT) \\S+/(chk-\\d+|shared)/[\\w-]");
+    private static final int FILES_OF_A_CHECKPOINT = 5;
     private static final int LATE_ENTITIES = 15;
     private static final Duration BETWEEN_LATE_EVENTS = Duration.ofMillis(100);
 
@@ -60,18 +64,19 @@ final class CheckpointOutage {
                         "checkpoints.s3.endpoint=" + s3.address(),
                         "checkpoints.s3.socket-timeout=" + timeout + "ms",
                         "checkpoints.s3.retries=0",
-                        // An upload first waits 3 s for the server's go-ahead, which the short form has no time for.
-                        "checkpoints.timeout=" + rehearsal.seconds(120, 1).toSeconds() + "s",
                         "checkpoints.tolerable-failures=0")) {
             CheckpointOutage outage = new CheckpointOutage(rehearsal, scene);
             outage.prepare(pipeline);
             // The job's first failure is the last moment at which a checkpoint can have completed.
             int first = pipeline.updater().health().restarts() + 1;
+            Instant stalled = Instant.now();
             Map<Integer, Long> checkpointsByRestart = new HashMap<>();
+            Set<String> causes = new HashSet<>();
             outage.stall(s3, () -> {
                 JobHealth health = pipeline.updater().health();
                 if (health.restarts() >= first
                         && checkpointsByRestart.put(health.restarts(), health.completedCheckpoints()) == null) {
+                    causes.add(health.lastCheckpointFailure());
                     rehearsal.say("restart " + (health.restarts() - first + 1) + " of " + RESTARTS);
                 }
                 return health.restarts() >= first + RESTARTS - 1;
@@ -82,8 +87,39 @@ final class CheckpointOutage {
                     "the job restarts at least " + RESTARTS + " times from one position",
                     restarts + " restarts from " + positions + " position",
                     positions == 1);
+            checkCause(
+                    rehearsal,
+                    s3,
+                    Duration.ofMillis(timeout),
+                    causes,
+                    Duration.between(stalled, Instant.now()).dividedBy(restarts));
             outage.recover(pipeline);
         }
+    }
+
+    /** The {@code causes} are Flink's, which tell only whether a checkpoint ran into its own time limit. */
+    private static void checkCause(
+            Rehearsal rehearsal, StallingProxy s3, Duration timeout, Set<String> causes, Duration eachRestart) {
+        List<String> timedOut = s3.abandoned().stream()
+                .filter(request -> request.waited().compareTo(timeout.dividedBy(2)) > 0)
+                .flatMap(request -> FILE_REQUEST.matcher(request.requestLine()).results())
+                .map(file -> file.group(1))
+                .toList();
+        // The first and the last may have fallen across the stall's ends.
+        rehearsal.check(
+                "the socket timeout is what fails the checkpoints",
+                "%d requests for files timed out; a restart every %.1f s"
+                        .formatted(timedOut.size(), eachRestart.toMillis() / 1000.0),
+                timedOut.size() >= RESTARTS - 2 && causes.stream().noneMatch(cause -> cause.contains("expired")));
+        int most = timedOut.stream()
+                .filter(folder -> !folder.equals("shared"))
+                .mapToInt(folder -> Collections.frequency(timedOut, folder))
+                .max()
+                .orElse(0);
+        rehearsal.check(
+                "without retries, no file is tried again",
+                "requests of one checkpoint: at most " + most,
+                most <= FILES_OF_A_CHECKPOINT);
     }
 
     /** Gives the watermark something to go by, and the late events entities to be about. */
@@ -96,7 +132,7 @@ final class CheckpointOutage {
     }
 
     private void stall(StallingProxy s3, BooleanSupplier over) throws Exception {
-        Instant giveUp = Instant.now().plus(rehearsal.seconds(900, 180));
+        Instant giveUp = Instant.now().plus(rehearsal.seconds(420, 180));
         s3.stall();
         try {
             scene.load().during(() -> {

@@ -90,8 +90,7 @@ public final class Rehearsal {
         } catch (TidemarkException e) {
             refusal = String.valueOf(e.getMessage());
         }
-        String[] overrides =
-                OVERRIDE.matcher(refusal).results().map(found -> found.group(1)).toArray(String[]::new);
+        String[] overrides = overridesIn(refusal);
         check(
                 "the job stops, and names the command that recovers",
                 refusal.isEmpty() ? "it went on" : refusal,
@@ -99,6 +98,11 @@ public final class Rehearsal {
         checkNone(
                 "it publishes nothing", scene.stage().records(Channel.MUTATION).size() - before, "new records");
         return overrides;
+    }
+
+    /** The settings that a refusal says to start with. */
+    public static String[] overridesIn(String refusal) {
+        return OVERRIDE.matcher(refusal).results().map(found -> found.group(1)).toArray(String[]::new);
     }
 
     /** Waits for a step of the drill, which ends there if the step does not come. */

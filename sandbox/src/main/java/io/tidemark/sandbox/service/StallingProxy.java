@@ -20,8 +20,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,15 +30,27 @@ import org.slf4j.LoggerFactory;
 public final class StallingProxy implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StallingProxy.class);
 
-    /** A request that got no answer: how it began, and how long its client waited before hanging up. */
+    private static final Pattern REQUEST = Pattern.compile("[A-Z]+ \\S+ HTTP/1\\.1");
+    private static final int FIRST_BYTES = 4096;
+
+    /** A request that got no answer, or part of one: how it began, and how long its client waited before hanging up. */
     public record Abandoned(String requestLine, Duration waited) {}
+
+    /** The request that one connection is at. */
+    private static final class Exchange {
+        final AtomicLong answered = new AtomicLong();
+        volatile String requestLine = "";
+        volatile boolean fatal;
+        volatile boolean cut;
+    }
 
     private final URI target;
     private final ServerSocket listener = new ServerSocket(0, 50, Ports.ADDRESS);
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final List<Abandoned> abandoned = new CopyOnWriteArrayList<>();
-    private volatile boolean stalled;
+    private volatile Predicate<String> stalled = request -> false;
+    private volatile Predicate<String> cutOff = request -> false;
     private volatile boolean deaf;
     private volatile Predicate<String> lastHeard = request -> false;
 
@@ -53,7 +66,17 @@ public final class StallingProxy implements AutoCloseable {
 
     /** From now on requests are held back. */
     public void stall() {
-        stalled = true;
+        stall(request -> true);
+    }
+
+    /** The same for those whose first line matches. */
+    public void stall(Predicate<String> requestLine) {
+        stalled = requestLine;
+    }
+
+    /** From now on the answers to matching requests stall after their first bytes. */
+    public void stallAnswers(Predicate<String> requestLine) {
+        cutOff = requestLine;
     }
 
     /** Lets the next request whose first line matches reach the server, and then stalls for good, answers included. */
@@ -67,7 +90,8 @@ public final class StallingProxy implements AutoCloseable {
 
     /** Passes on what was held back, for the clients that are still waiting. */
     public void resume() {
-        stalled = false;
+        stall(request -> false);
+        stallAnswers(request -> false);
     }
 
     public List<Abandoned> abandoned() {
@@ -88,29 +112,35 @@ public final class StallingProxy implements AutoCloseable {
                 socket.setTcpNoDelay(true);
                 sockets.add(socket);
             }
-            AtomicBoolean fatal = new AtomicBoolean();
+            Exchange exchange = new Exchange();
             threads.execute(() -> quietly(() -> {
                 try (client) {
-                    answer(server, client, fatal);
+                    answer(server, client, exchange);
                 }
             }));
-            forward(client, server.getOutputStream(), fatal);
+            forward(client, server.getOutputStream(), exchange);
         } finally {
             sockets.removeIf(Socket::isClosed);
         }
     }
 
-    private void answer(Socket server, Socket client, AtomicBoolean fatal) throws IOException {
+    private void answer(Socket server, Socket client, Exchange exchange) throws IOException {
         byte[] buffer = new byte[65_536];
         InputStream answers = server.getInputStream();
         for (int count = answers.read(buffer); count >= 0; count = answers.read(buffer)) {
             // An interim answer only asks for the request's body.
-            if (fatal.get() && !firstLine(buffer, count).startsWith("HTTP/1.1 100")) {
-                stalled = true;
+            if (exchange.fatal && !firstLine(buffer, count).startsWith("HTTP/1.1 100")) {
+                stall();
                 deaf = true;
             }
-            if (!deaf) {
-                client.getOutputStream().write(buffer, 0, count);
+            int passing = cutOff.test(exchange.requestLine)
+                    ? (int) Math.max(0, Math.min(count, FIRST_BYTES - exchange.answered.getAndAdd(count)))
+                    : count;
+            if (!deaf && !exchange.cut) {
+                client.getOutputStream().write(buffer, 0, passing);
+            }
+            if (passing < count) {
+                exchange.cut = true;
             }
         }
     }
@@ -122,27 +152,29 @@ public final class StallingProxy implements AutoCloseable {
                 .orElse("");
     }
 
-    private void forward(Socket client, OutputStream server, AtomicBoolean fatal) throws IOException {
+    private void forward(Socket client, OutputStream server, Exchange exchange) throws IOException {
         ByteArrayOutputStream held = new ByteArrayOutputStream();
         byte[] buffer = new byte[65_536];
         Instant since = Instant.now();
         client.setSoTimeout(20);
         for (int count = 0; count >= 0; count = read(client, buffer)) {
-            if (held.size() == 0) {
-                since = Instant.now();
-            }
+
             held.write(buffer, 0, count);
             if (lastHeard.test(firstLine(buffer, count))) {
-                fatal.set(true);
+                exchange.fatal = true;
             }
-            if (!stalled) {
+            if (REQUEST.matcher(firstLine(buffer, count)).matches()) {
+                exchange.requestLine = firstLine(buffer, count);
+                exchange.answered.set(0);
+                since = Instant.now();
+            }
+            if (!stalled.test(exchange.requestLine)) {
                 held.writeTo(server);
                 held.reset();
             }
         }
-        if (held.size() > 0) {
-            abandoned.add(
-                    new Abandoned(firstLine(held.toByteArray(), held.size()), Duration.between(since, Instant.now())));
+        if (held.size() > 0 || exchange.cut) {
+            abandoned.add(new Abandoned(exchange.requestLine, Duration.between(since, Instant.now())));
         }
     }
 

@@ -6,6 +6,7 @@ import io.tidemark.config.Settings;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.ProgressLog;
+import io.tidemark.model.Disks;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.report.Progress;
 import io.tidemark.updater.Beginning;
@@ -14,9 +15,11 @@ import io.tidemark.updater.FlinkOptions;
 import io.tidemark.updater.UpdaterJob;
 import java.net.BindException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -83,9 +86,10 @@ public final class EmbeddedUpdater implements AutoCloseable {
             cluster.submitJob(graph).get();
             return new EmbeddedUpdater(installation, checkpoints, cluster, graph.getJobID());
         } catch (Exception e) {
+            Optional<String> full = Disks.isFull(e) ? fullDisk(settings) : Optional.empty();
             try (checkpoints;
                     cluster) {
-                throw e;
+                throw full.isPresent() ? new TidemarkException(full.get(), e) : e;
             }
         }
     }
@@ -189,12 +193,26 @@ public final class EmbeddedUpdater implements AutoCloseable {
 
     private void logChanges(JobHealth health) {
         if (health.restarts() > logged.restarts()) {
-            LOG.warn("The job restarted from its last checkpoint: {}", health.lastFailure());
+            LOG.warn(
+                    "The job restarted from its last checkpoint: {}",
+                    fullDisk(installation.settings()).orElse(health.lastFailure()));
         } else if (!health.lastCheckpointFailure().isEmpty()
                 && health.failedCheckpoints() > logged.failedCheckpoints()) {
-            LOG.warn("A checkpoint failed, and output waits for the next: {}", health.lastCheckpointFailure());
+            LOG.warn(
+                    "A checkpoint failed, and output waits for the next: {}",
+                    fullDisk(installation.settings()).orElse(health.lastCheckpointFailure()));
         }
         logged = health;
+    }
+
+    private static Optional<String> fullDisk(Settings settings) {
+        String scratch =
+                Objects.requireNonNullElse(settings.updater().scratchDir(), System.getProperty("java.io.tmpdir"));
+        return Disks.lackOfRoom(Path.of(scratch))
+                .or(() -> settings.checkpoints().inS3()
+                        ? Optional.empty()
+                        : Disks.lackOfRoom(
+                                Path.of(settings.checkpoints().location().substring("file://".length()))));
     }
 
     /** Stops the job. What it has not committed is in its last checkpoint or will be read again. */

@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidemark.kafka.Installation;
+import io.tidemark.kafka.ProgressLog;
 import io.tidemark.model.Json;
-import io.tidemark.model.TidemarkException;
 import io.tidemark.updater.feed.Feed;
+import io.tidemark.updater.outbox.Refusals;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +26,7 @@ final class FeedReader implements SourceReader<Input, FeedSource.Position> {
 
     private record Batch(List<Input> inputs, JsonNode position) {}
 
+    private final Installation installation;
     private final String kind;
     private final Feed feed;
     private final Valve valve;
@@ -36,6 +38,7 @@ final class FeedReader implements SourceReader<Input, FeedSource.Position> {
     private @Nullable JsonNode position;
 
     FeedReader(Installation installation, Feed feed) {
+        this.installation = installation;
         this.kind = installation.settings().input().source().name();
         this.feed = feed;
         this.valve = new Valve(installation.settings().updater().maxPending());
@@ -48,8 +51,8 @@ final class FeedReader implements SourceReader<Input, FeedSource.Position> {
     public void addSplits(List<FeedSource.Position> splits) {
         restored = splits.get(0);
         if (!restored.kind().equals(kind)) {
-            throw new SuppressRestartsException(new TidemarkException(
-                    "The job's state was made with another input.source. Set that back, or start without state."));
+            throw new SuppressRestartsException(
+                    Refusals.otherSource(ProgressLog.latestOf(installation).orElse(null)));
         }
     }
 

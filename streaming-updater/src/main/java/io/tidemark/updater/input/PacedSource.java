@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.TypeHint;
@@ -55,7 +56,11 @@ public final class PacedSource implements Source<Input, KafkaPartitionSplit, Kaf
                 // The group's offsets are only for lag monitors; the job reads from its checkpoint.
                 .setGroupId(installation.settings().name() + ".updater")
                 .setProperty(KafkaSourceOptions.COMMIT_OFFSETS_ON_CHECKPOINT.key(), "true")
-                .setTopics(topics(installation))
+
+                // Given names, the connector would restart the job for as long as a topic is missing. The outbox stops
+                // it, and says why.
+                .setTopicPattern(Pattern.compile(
+                        topics(installation).stream().map(Pattern::quote).collect(Collectors.joining("|"))))
                 .setStartingOffsets(start)
                 .setDeserializer(new Unparsed())
                 .build();

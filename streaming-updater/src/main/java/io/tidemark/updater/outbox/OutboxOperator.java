@@ -25,11 +25,14 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the {@link Outbox} in Flink, at parallelism 1, and writes its transactions. */
+/** Runs the {@link Outbox} in Flink, at parallelism 1, and writes its transactions. All output passes here, so this also keeps the {@link JobIdentity}. */
 public final class OutboxOperator extends AbstractStreamOperator<Void>
         implements OneInputStreamOperator<Outgoing, Void> {
     private final Installation installation;
     private transient ListState<Parcel> saved;
+    private transient ListState<JobIdentity> savedIdentity;
+    private transient @Nullable JobIdentity identity;
+    private transient @Nullable LogReader reader;
     private transient Outbox outbox;
     private transient @Nullable TransactionalWriter writer;
     private transient Counter transactions;
@@ -45,6 +48,9 @@ public final class OutboxOperator extends AbstractStreamOperator<Void>
     public void initializeState(StateInitializationContext context) throws Exception {
         saved = context.getOperatorStateStore()
                 .getListState(new ListStateDescriptor<>("parcels", new Parcel.Format().serializer()));
+        savedIdentity = context.getOperatorStateStore()
+                .getListState(new ListStateDescriptor<>("identity", new JobIdentity.Format().serializer()));
+        savedIdentity.get().forEach(restored -> identity = restored);
     }
 
     @Override
@@ -56,16 +62,34 @@ public final class OutboxOperator extends AbstractStreamOperator<Void>
 
         List<Parcel> restored = new ArrayList<>();
         saved.get().forEach(restored::add);
-        try (LogReader reader = new LogReader(installation.kafka())) {
-            ProgressLog progress = new ProgressLog(reader, installation.deployment());
-            if (restored.isEmpty()) {
-                // Refuse before fencing, which would disturb an updater that is rightly running.
-                resume(restored, progress);
-            }
-            writer = new TransactionalWriter(installation.kafka(), installation.deployment(), "updater");
-            outbox = resume(restored, progress);
+        reader = new LogReader(installation.kafka());
+        ProgressLog progress = new ProgressLog(reader, installation.deployment());
+        // Refuse before fencing, which would disturb an updater that is rightly running.
+        checkIdentity();
+        if (restored.isEmpty()) {
+            resume(restored, progress);
         }
-        outbox.commitThrough(Long.MAX_VALUE, this::commit);
+        writer = new TransactionalWriter(installation.kafka(), installation.deployment(), "updater");
+        // Restored parcels wait for the next checkpoint. Until then another task may refuse its state, and name Kafka's
+        // newest marker as the last.
+        outbox = resume(restored, progress);
+    }
+
+    /** State without an identity, such as a bootstrap's, takes the present one. */
+    private void checkIdentity() {
+        List<String> topics = JobIdentity.topicsOf(installation.settings());
+        JobIdentity present =
+                JobIdentity.of(installation, requireNonNull(reader).existingTopicIds(topics));
+        try {
+            identity = identity == null
+                    ? present
+                    : identity.continueAs(
+                            present,
+                            topics,
+                            () -> ProgressLog.latestOf(installation).orElse(null));
+        } catch (StateRefusal | StateMismatch refusal) {
+            throw new SuppressRestartsException(refusal);
+        }
     }
 
     private Outbox resume(List<Parcel> restored, ProgressLog progress) {
@@ -88,6 +112,7 @@ public final class OutboxOperator extends AbstractStreamOperator<Void>
         outbox.seal(context.getCheckpointId(), Instant.now());
         List<Parcel> parcels = outbox.parcels();
         saved.update(parcels);
+        savedIdentity.update(List.of(requireNonNull(identity)));
         heldBytes = parcels.stream()
                 .flatMap(parcel -> parcel.messages().stream())
                 .mapToLong(Message::size)
@@ -97,6 +122,8 @@ public final class OutboxOperator extends AbstractStreamOperator<Void>
     @Override
     public void notifyCheckpointComplete(long checkpointId) throws Exception {
         super.notifyCheckpointComplete(checkpointId);
+        // Asked after the checkpoint, so that no marker vouches for what was read from another topic of the same name.
+        checkIdentity();
         outbox.commitThrough(checkpointId, this::commit);
     }
 
@@ -119,6 +146,9 @@ public final class OutboxOperator extends AbstractStreamOperator<Void>
     @Override
     public void close() throws Exception {
         super.close();
+        if (reader != null) {
+            reader.close();
+        }
         if (writer != null) {
             writer.close();
         }

@@ -1,0 +1,130 @@
+package io.tidemark.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
+
+import io.tidemark.model.Channel;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.report.Progress;
+import io.tidemark.sandbox.drill.Rehearsal;
+import io.tidemark.updater.embedded.EmbeddedUpdater;
+import io.tidemark.updater.outbox.StateRefusal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.kafka.clients.admin.Admin;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A job goes on only from its own state, with the settings and the topics that this was made with. */
+class JobIdentityIT extends OnStage {
+    @TempDir
+    Path folder;
+
+    @Override
+    List<String> overrides() {
+        return List.of("checkpoints.dir=" + folder.resolve("checkpoints"));
+    }
+
+    @Test
+    void whatDecidesTheContentChangesOnlyOnPurpose() throws Exception {
+        stage.send(create("Q1"));
+        update();
+        stage.send(edit("Q1"));
+        Path rules = Files.writeString(folder.resolve("rules.yaml"), """
+                subgraphs:
+                  - {name: full, stream: rdf-streaming-updater.mutation, default: pass, rules: ["block ?entity <http://a.example/p> []"]}
+                """);
+
+        assertThat(refusal("rdf.subgraphs=" + rules)).contains("rdf.subgraphs unset (now [full on mutation]");
+        assertThat(refusal("wiki.concept-uri=http://new.example/entity/"))
+                .contains("wiki.concept-uri " + wiki.site().conceptUri());
+        assertThat(refusal("input.source=recent-changes")).contains("another input.source");
+        String refusal = refusal("rdf.profile=wdqs");
+        assertThat(refusal).contains("rdf.profile exact (now wdqs)", "tidemark verify --repair --content");
+
+        update(ArrayUtils.add(Rehearsal.overridesIn(refusal), "rdf.profile=wdqs"));
+        assertThat(stream())
+                .as("the entity is published anew")
+                .hasSizeGreaterThan(1)
+                .last()
+                .asString()
+                .endsWith("Q1 2");
+        assertThat(stream().get(1)).doesNotStartWith("diff");
+        assertThat(refusal()).contains("rdf.profile wdqs (now exact)");
+    }
+
+    @Test
+    void anotherDeploymentsCheckpointIsRefusedAndLeftToItsOwner() throws Exception {
+        stage.send(create("Q1"));
+        update();
+
+        assertThat(refusal("name=staging"))
+                .contains("belongs to the deployment " + stage.settings().name(), "checkpoints.dir of its own")
+                .doesNotContain("discard");
+
+        stage.send(edit("Q1"));
+        update();
+        assertThat(stream()).containsExactly("import Q1 1", "diff Q1 2");
+    }
+
+    @Test
+    void anInputThatIsMadeAgainAndGrowsPastTheOldOffsetIsNotSkipped() throws Exception {
+        stage.send(createMany(1, 3));
+        update();
+        makeAgain(stage.inputTopic());
+        stage.send(createMany(4, 10));
+
+        String refusal = refusal();
+        assertThat(refusal).contains("topic " + stage.inputTopic(), "tidemark verify --repair");
+
+        update(Rehearsal.overridesIn(refusal));
+        apply();
+        assertThat(stage.compareWith(wiki).isEmpty()).isTrue();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MUTATION", "RECONCILE", "PROGRESS"})
+    void aTopicOfItsOwnThatIsMadeAgainStopsARunningJob(Channel channel) throws Exception {
+        String topic = stage.installation().deployment().topic(channel);
+        stage.send(create("Q1"));
+        String refusal;
+        try (EmbeddedUpdater updater = EmbeddedUpdater.start(stage.settings("kafka.properties.max.block.ms=3000"))) {
+            updater.drain();
+            makeAgain(topic);
+            Throwable stop = catchThrowable(() -> {
+                updater.drain();
+                updater.drain();
+            });
+            assertThat(stop)
+                    .isInstanceOf(StateRefusal.class)
+                    .hasMessageContainingAll("topic " + topic, "tidemark verify --repair");
+            refusal = String.valueOf(stop.getMessage());
+        }
+        update(Rehearsal.overridesIn(refusal));
+    }
+
+    /** Starts a job that must stop without a further marker. */
+    private String refusal(String... overrides) {
+        Optional<Progress> before = stage.marker();
+        Throwable refusal = catchThrowable(() -> update(overrides));
+        assertThat(refusal).isInstanceOf(TidemarkException.class);
+        assertThat(stage.marker()).isEqualTo(before);
+        return String.valueOf(refusal.getMessage());
+    }
+
+    private void makeAgain(String topic) throws Exception {
+        try (Admin admin = stage.installation().kafka().admin()) {
+            admin.deleteTopics(List.of(topic)).all().get();
+            await().until(() -> !admin.listTopics().names().get().contains(topic));
+        }
+        stage.installation().prepareTopics(EnumSet.allOf(Channel.class), List.of());
+        stage.createTopics(List.of(stage.inputTopic()), 1);
+    }
+}
