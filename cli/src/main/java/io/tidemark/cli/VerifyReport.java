@@ -53,6 +53,11 @@ final class VerifyReport implements Verifier.Listener, AutoCloseable {
     }
 
     @Override
+    public void rolled(int entities) {
+        metrics.rolled(entities);
+    }
+
+    @Override
     public synchronized void finished(Tally tally) {
         close();
         metrics.finished(tally);

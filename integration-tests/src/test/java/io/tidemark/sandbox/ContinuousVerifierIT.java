@@ -1,5 +1,6 @@
 package io.tidemark.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -146,6 +147,26 @@ class ContinuousVerifierIT extends OnStream {
                     .until(() -> notes.drift().isEmpty());
             assertThat(fetched).hasSize(5);
             assertThat(verifying.differences()).isEmpty();
+        }
+    }
+
+    @Test
+    void anUpgradeThatChangesEveryEntityHasThemAllRepairedLongBeforeTheRollingCheckComesRound() throws Exception {
+        IntStream.rangeClosed(1, 300).forEach(number -> save(with("Q" + number)));
+        flush();
+        stage.wiki().intercept((request, normal) -> {
+            WikiServer.Reply reply = normal.get();
+            return new WikiServer.Reply(
+                    reply.status(),
+                    reply.headers(),
+                    new String(reply.body(), UTF_8)
+                            .replace("wikibase:Item", "wikibase:Item, schema:Thing")
+                            .getBytes(UTF_8));
+        });
+
+        try (Verifying verifying = new Verifying(stage, RARELY, "verify.content-rate=1")) {
+            await().until(() -> queued().size() == 300);
+            assertThat(verifying.differences()).as("most were not compared").hasSizeLessThan(100);
         }
     }
 

@@ -106,6 +106,9 @@ final class RecheckRoutine implements Routine {
                                     : Optional.of("The wiki now renders " + names
                                             + " differently, and not all of their repairs are queued yet."));
         } catch (StoreException e) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw e;
+            }
             LOG.warn("Cannot note in the store whether it has drifted, so its status may be wrong: {}", e.getMessage());
         }
     }

@@ -11,23 +11,29 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Compares every entity's content in turn, at {@code verify.content-rate}, round and round. The order is shuffled, so any
  * stretch is a fair sample of the store: what affects one entity in a thousand is met within about a thousand.
  */
 final class RollingCheck implements Routine {
+    private static final Logger LOG = LoggerFactory.getLogger(RollingCheck.class);
+
     /** Multiplying by an odd number gives each key a place of its own, and this one spreads neighbours evenly. */
     private static final long SPREAD = 0x9E37_79B9_7F4A_7C15L;
 
     private static final int LINED_UP = 20_000;
     private static final int SECONDS_PER_BATCH = 5;
+    private static final int MOST_TRIES = 10;
 
     private final Comparison comparison;
     private final Rechecks rechecks;
     private final StateFile file;
     private final Deque<EntityId> next = new ArrayDeque<>();
     private long cursor;
+    private int tries;
 
     RollingCheck(Comparison comparison, Rechecks rechecks, StateFile file) {
         this.comparison = comparison;
@@ -50,9 +56,15 @@ final class RollingCheck implements Routine {
             return Duration.ofSeconds(SECONDS_PER_BATCH);
         }
         Instant start = Instant.now();
-        List<Difference> found = comparison.inspector().contentDifferences(batch);
-        rechecks.escalate(found);
-        comparison.findings().found(found);
+        if (++tries <= MOST_TRIES) {
+            List<Difference> found = comparison.inspector().contentDifferences(batch);
+            rechecks.escalate(found);
+            comparison.findings().found(found);
+            comparison.findings().listener().rolled(batch.size());
+        } else {
+            LOG.warn("The rolling content check leaves {} to its next round, since it keeps failing on them", batch);
+        }
+        tries = 0;
         batch.forEach(unused -> next.remove());
         cursor = place(batch.get(batch.size() - 1).key());
         file.writeJson(Json.object().put("cursor", cursor));

@@ -26,6 +26,9 @@ public final class Verifier implements AutoCloseable {
         /** The total is an estimate. */
         default void progressed(long checked, long total) {}
 
+        /** The rolling content check has passed so many more entities. */
+        default void rolled(int entities) {}
+
         /** A sweep, a sample or a list of entities is done. */
         default void finished(Tally tally) {}
     }

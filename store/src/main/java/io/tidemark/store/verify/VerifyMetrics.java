@@ -11,6 +11,7 @@ public final class VerifyMetrics {
     private static final String ORPHAN = "orphan";
 
     private final Counter differences;
+    private final Counter rolled;
     private final Gauge checked;
     private final Gauge finished;
 
@@ -19,6 +20,11 @@ public final class VerifyMetrics {
                 .name("tidemark_verify_differences_total")
                 .help("Entities found to differ, and nodes that no entity leads to")
                 .labelNames("kind")
+                .withoutExemplars()
+                .register(registry);
+        rolled = Counter.builder()
+                .name("tidemark_verify_rolling_entities_total")
+                .help("Entities that the rolling content check has passed")
                 .withoutExemplars()
                 .register(registry);
         checked = Gauge.builder()
@@ -40,6 +46,10 @@ public final class VerifyMetrics {
 
     public void orphaned(int nodes) {
         differences.labelValues(ORPHAN).inc(nodes);
+    }
+
+    public void rolled(int entities) {
+        rolled.inc(entities);
     }
 
     public void finished(Tally tally) {
