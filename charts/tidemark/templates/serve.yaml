@@ -2,11 +2,21 @@
 {{- $pod := dict "root" . "component" "serve" "resources" .Values.serve.resources }}
 {{- $port := get (include "tidemark.effective" $pod | fromJson) "serve.port" }}
 {{- $args := list "serve" "--set" "serve.host=0.0.0.0" }}
+{{- $logins := dict }}
 {{- range $name, $store := .Values.stores }}
   {{- $own := include "tidemark.given" (dict "root" $ "store" $store) | fromJson }}
   {{- $args = concat $args (list "--set" (printf "serve.stores.%s=%s#%s" $name (get $own "sparql.query-url") (get $own "sparql.graph"))) }}
+  {{- with get $own "sparql.username" }}
+    {{- $args = concat $args (list "--set" (printf "serve.store-users.%s=%s" $name .)) }}
+  {{- end }}
+  {{- $secrets := include "tidemark.secrets" (dict "root" $ "store" $store) | fromJson }}
+  {{- with or (get $secrets "sparql.password") (get $secrets "sparql.token") }}
+    {{- $key := printf "serve.store-secrets.%s" $name }}
+    {{- $_ := set $logins $key . }}
+    {{- $args = concat $args (list "--set" (printf "%s=${env:%s}" $key (include "tidemark.variable" $key))) }}
+  {{- end }}
 {{- end }}
-{{ include "tidemark.singleton" (merge (dict "args" $args "port" $port "portName" "http" "live" "/status.json") $pod) }}
+{{ include "tidemark.singleton" (merge (dict "args" $args "port" $port "portName" "http" "live" "/status.json" "store" (dict "secrets" $logins)) $pod) }}
 ---
 apiVersion: v1
 kind: Service

@@ -28,12 +28,24 @@ public record ServeSettings(
         Duration clientTimeout,
 
         @Setting(
-                "The stores on the status page, each by a name and its query URL, with any named graph after a `#`. They are asked without a login. Unless set, the store under `sparql`.")
-        Map<String, String> stores)
+                "The stores on the status page, each by a name and its query URL, with any named graph after a `#`. Unless set, the store under `sparql`.")
+        Map<String, String> stores,
+
+        @Setting("For each of those stores that asks for a user, by the store's name, that user.")
+        Map<String, String> storeUsers,
+
+        @Setting(
+                "For each of those stores that asks for a login, by the store's name, its user's password, or else a token.")
+        Map<String, String> storeSecrets)
         implements Serializable {
 
     public ServeSettings {
         SettingsException.check(port <= 65_535, "serve.port must be at most 65535");
         SettingsException.check(maxClients <= 5000, "serve.max-clients must be at most 5000");
+    }
+
+    @Override
+    public String toString() {
+        return "ServeSettings" + stores.keySet();
     }
 }

@@ -52,6 +52,11 @@ public record SparqlSettings(
         Instant start,
 
         @Setting(
+                "The stream that this store was fed by until now: its deployment's name, its topic's name, or that topic's id. A store of another stream is refused unless this names it.")
+        @Nullable
+        String movedFrom,
+
+        @Setting(
                 value = "A store that comes from another stream resumes this long before the time of its lag triple.",
                 byDefault = "1h")
         Duration rewind)

@@ -2,6 +2,7 @@ package io.tidemark.doctor;
 
 import io.tidemark.config.Durations;
 import io.tidemark.config.Settings;
+import io.tidemark.kafka.FreshnessLog;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.Records;
@@ -13,6 +14,8 @@ import io.tidemark.store.sparql.Bookkeeping;
 import io.tidemark.store.sparql.SparqlStore;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -44,18 +47,23 @@ record StoreChecks(Settings settings, @Nullable Site site) {
             Bookkeeping books = new Bookkeeping(store, new WikiUris(site.conceptUri()));
             Resumption resumption = Resumption.of(books, reader, installation);
             String lag = books.lag()
-                    .map(time -> "; its newest edit is "
+                    .map(time -> "; it has every edit older than "
                             + Durations.brief(
-                                    Duration.between(time, Instant.now()).abs()) + " old")
+                                    Duration.between(time, Instant.now()).abs()))
                     .orElse("");
             long offset = resumption.here().offset();
+            List<String> faults = Stream.concat(
+                            new FreshnessLog(reader, installation).look().faults().stream(),
+                            books.state().faults("The store").stream())
+                    .toList();
             return Check.ok(
                             "position",
                             resumption
                                     .gap()
                                     .orElseGet(() -> (resumption.stored().isPresent() ? "at" : "will start at")
                                             + " offset " + offset + " of " + reader.end(stream) + lag))
-                    .failIf(resumption.gap().isPresent(), "See 'A store has fallen off the stream' in the runbook.");
+                    .failIf(resumption.gap().isPresent(), "See 'A store has fallen off the stream' in the runbook.")
+                    .warnIf(!faults.isEmpty(), String.join(" ", faults));
         }
     }
 }

@@ -6,6 +6,7 @@ import io.tidemark.config.SettingsWriter;
 import io.tidemark.kafka.Installation;
 import io.tidemark.model.Channel;
 import io.tidemark.model.Site;
+import io.tidemark.rdf.WikiUris;
 import io.tidemark.reconciler.Reconciler;
 import io.tidemark.reconciler.ReconcilerLoop;
 import io.tidemark.reconciler.Repairs;
@@ -113,8 +114,14 @@ public final class Follower implements AutoCloseable {
                 // The sweep brings all that is older.
                 defaults.add("updater.start=" + Instant.now());
             }
+            if (own != null) {
+                adoptOwnStore(site);
+            }
             installation = new Installation(settings(), site);
             installation.prepareTopics(EnumSet.allOf(Channel.class), List.of());
+            try (Backlog backlog = new Backlog(installation)) {
+                backlog.checkOwner();
+            }
             statusUrl = open(new WebServer(installation)).url();
             // Its own store may be at another port in each run.
             verifier = new ContinuousVerifier(
@@ -145,6 +152,16 @@ public final class Follower implements AutoCloseable {
     /** Waits for as long as it can go on, and then throws the reason. */
     public void supervise() throws InterruptedException {
         throw parts.awaitFailure();
+    }
+
+    /** The store in its folder is its own, even if the broker's files have been lost. */
+    private void adoptOwnStore(Site site) {
+        try (SparqlStore store = new SparqlStore(settings().sparql())) {
+            new Bookkeeping(store, new WikiUris(site.conceptUri()))
+                    .position()
+                    .ifPresent(position -> defaults.add(
+                            "sparql.moved-from=" + position.source().topicId()));
+        }
     }
 
     private void start(@Nullable SparqlServer own) {

@@ -115,7 +115,8 @@ class ApplierIT extends OnStream {
         stage.sendMessages(List.of(new Progress(1, "id", 1, quietUntil, edited, quietUntil, 0)
                 .toMessage(stage.installation().deployment(), List.of())));
         flush();
-        assertThat(stage.books().lag()).contains(quietUntil);
+        assertThat(stage.books().lag())
+                .contains(quietUntil.minus(stage.settings().slack()));
     }
 
     @Test
@@ -246,7 +247,7 @@ class ApplierIT extends OnStream {
                 flush(proxy.settings());
                 repairReported();
                 assertStoreIsWiki();
-                assertThat(stage.books().notes()).isEmpty();
+                assertThat(stage.books().state().releases()).isEmpty();
             }
         }
         assertThat(cut).hasValueGreaterThan(8);
@@ -306,7 +307,8 @@ class ApplierIT extends OnStream {
             other.sendMessages(there.take());
             apply(
                     "name=" + other.settings().name(),
-                    "topics.prefix=" + other.settings().topics().prefix());
+                    "topics.prefix=" + other.settings().topics().prefix(),
+                    "sparql.moved-from=" + stage.settings().name());
             assertThat(stage.books().position().orElseThrow().topic())
                     .isEqualTo(other.installation().deployment().topic(Channel.MUTATION));
             other.events(Channel.INCONSISTENCY).forEach(report -> there.reconcile(id(report.text("item"))));

@@ -53,7 +53,7 @@ class BacklogIT extends OnStream {
         save(with("Q1"));
         flush();
         Position position = stage.books().position().orElseThrow();
-        stage.store().update(stage.books().move(position, position.movedTo(position.offset(), 0, 1)));
+        stage.books().commit(List.of(), position, position, position.writtenBy("", 1));
         save(with("Q1", AMOUNT));
         stage.sendMessages(publisher.take());
         assertThat(inspect().advice()).isEqualTo(Inspection.Advice.SKIP);

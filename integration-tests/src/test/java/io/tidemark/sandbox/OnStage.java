@@ -1,9 +1,12 @@
 package io.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.tidemark.config.Settings;
 import io.tidemark.kafka.Installation;
+import io.tidemark.kafka.Kafka;
+import io.tidemark.model.Channel;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Site;
 import io.tidemark.rdf.Delta;
@@ -25,6 +28,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -128,5 +132,16 @@ abstract class OnStage {
     void assertExact() {
         assertThat(stage.compareWith(wiki)).isEqualTo(new Delta(Set.of(), Set.of()));
         assertThat(audit.brokenLinks()).isEmpty();
+    }
+
+    /** Deletes one of our topics, and makes it again. */
+    void remake(Channel channel) {
+        Kafka kafka = stage.installation().kafka();
+        String topic = stage.installation().deployment().topic(channel);
+        try (Admin admin = kafka.admin()) {
+            kafka.await(admin.deleteTopics(List.of(topic)).all(), "delete " + topic);
+            await().until(() -> !admin.listTopics().names().get().contains(topic));
+        }
+        stage.installation().prepareTopics(List.of(channel), List.of());
     }
 }

@@ -2,11 +2,9 @@ package io.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.tidemark.kafka.Freshness;
 import io.tidemark.kafka.FreshnessLog;
-import io.tidemark.kafka.Kafka;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.model.Channel;
 import io.tidemark.model.EntityId;
@@ -16,7 +14,6 @@ import io.tidemark.reconciler.Request;
 import io.tidemark.reconciler.RunSummary;
 import java.time.Instant;
 import java.util.List;
-import org.apache.kafka.clients.admin.Admin;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,16 +66,6 @@ class ReconcilerTopicsIT extends OnStage {
                         "replaced " + stage.installation().deployment().topic(channel) + " since",
                         "reconcile --skip-expired",
                         "verify --repair");
-    }
-
-    private void remake(Channel channel) {
-        Kafka kafka = stage.installation().kafka();
-        String topic = stage.installation().deployment().topic(channel);
-        try (Admin admin = kafka.admin()) {
-            kafka.await(admin.deleteTopics(List.of(topic)).all(), "delete " + topic);
-            await().until(() -> !admin.listTopics().names().get().contains(topic));
-        }
-        stage.installation().prepareTopics(List.of(channel), List.of());
     }
 
     private Freshness freshness() {

@@ -4,18 +4,31 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.kafka.Installation;
 import io.tidemark.model.Channel;
+import io.tidemark.model.mutation.Chunk;
+import io.tidemark.model.mutation.Mutation;
+import io.tidemark.model.mutation.Operation;
+import io.tidemark.model.mutation.Part;
 import io.tidemark.rdf.Terms;
 import io.tidemark.rdf.Triple;
+import io.tidemark.rdf.Vocabulary;
 import io.tidemark.sandbox.wiki.Editor;
 import io.tidemark.sandbox.wiki.Entity;
 import io.tidemark.sandbox.wiki.Entity.Sitelink;
 import io.tidemark.sandbox.wiki.Entity.Snak;
 import io.tidemark.sandbox.wiki.Entity.Statement;
 import io.tidemark.sandbox.wiki.Entity.ValueKind;
+import io.tidemark.sandbox.wiki.Inventor;
 import io.tidemark.sandbox.wiki.WikiEvent;
 import io.tidemark.store.apply.Applier;
+import io.tidemark.store.sparql.Completeness;
+import io.tidemark.store.sparql.Position;
 import io.tidemark.store.sparql.Sparql;
+import io.tidemark.store.sparql.StaleWrite;
+import io.tidemark.store.sparql.StoreNotes;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -266,5 +279,109 @@ abstract class StoreContract extends OnStream {
         publisher.reconcile(id("Q1"));
         flush();
         assertStoreIsWiki();
+    }
+
+    @Test
+    void aStatementThatTwoEntitiesHoldStaysWithTheOneThatKeepsIt() {
+        String statement = "<http://wikibase.example/entity/statement/Q1-shared>";
+        List<Triple> content = List.of(
+                new Triple(statement, "<http://wikibase.example/prop/statement/P1>", Terms.literal("both")),
+                new Triple(statement, Vocabulary.WIKIBASE + "rank>", Vocabulary.WIKIBASE + "NormalRank>"));
+        Function<String, List<Triple>> held = entity -> Inventor.plus(
+                content,
+                new Triple(
+                        "<http://wikibase.example/entity/" + entity + ">",
+                        "<http://wikibase.example/prop/P1>",
+                        statement));
+        write("Q1", Operation.IMPORT, 1, List.of(), held.apply("Q1"));
+        write("Q2", Operation.IMPORT, 1, List.of(), held.apply("Q2"));
+        write("Q3", Operation.IMPORT, 1, List.of(), held.apply("Q3"));
+        write("Q1", Operation.DIFF, 2, held.apply("Q1"), List.of());
+        write("Q3", Operation.DELETE, 1, List.of(), List.of());
+        assertThat(stage.storedTriples())
+                .filteredOn(triple -> !triple.predicate().equals(Vocabulary.VERSION))
+                .containsExactlyInAnyOrderElementsOf(held.apply("Q2"));
+        assertThat(stage.events(Channel.INCONSISTENCY))
+                .extracting(report -> report.text("item"))
+                .contains("Q2");
+        write("Q2", Operation.DIFF, 2, held.apply("Q2"), List.of());
+        assertThat(stage.storedTriples()).allMatch(triple -> triple.predicate().equals(Vocabulary.VERSION));
+    }
+
+    @Test
+    void aWriteAfterThePositionHasMovedLeavesANoteAndSetsTheLagTripleBack() {
+        wiki.setTime(Instant.parse("2024-04-14T12:00:00Z"));
+        save(with("Q1"));
+        flush();
+        wiki.setTime(Instant.parse("2024-04-14T13:00:00Z"));
+        Position old = stage.books().position().orElseThrow();
+        save(with("Q2"));
+        flush();
+        Position now = stage.books().position().orElseThrow();
+        assertThat(stage.books().lag().orElseThrow())
+                .isAfter(old.completeThrough().orElseThrow());
+        assertThat(stage.books().state().staleWrites()).isEmpty();
+        List<String> write = stage.store().sparql().delete(List.of(new Triple("<urn:a>", "<urn:a>", "<urn:a>")));
+        Position stale = old.movedTo(
+                now.offset(), 0, new Completeness(Instant.now().plusSeconds(60), Instant.now(), null, null));
+        for (Position believed : Arrays.asList(old, null)) {
+            stage.books().commit(write, believed, old, stale);
+            assertThat(stage.books().state().staleWrites())
+                    .containsExactly(new StaleWrite(
+                            old.source().topicId(),
+                            old.offset(),
+                            now.offset(),
+                            old.completeness().through()));
+            assertThat(stage.books().position()).contains(now);
+            assertThat(stage.books().lag()).isEqualTo(old.completeThrough());
+            apply();
+            now = stage.books().position().orElseThrow();
+        }
+        assertThat(stage.books().state().staleWrites()).isEmpty();
+    }
+
+    @Test
+    void aNodeThatIsNotedForACheckGoesWithItsPartsUnlessSomethingRefersToIt() {
+        save(with("Q1", AMOUNT, new Snak(3, ValueKind.QUANTITY, "+1.50")));
+        save(with("Q2", AMOUNT));
+        flush();
+        List<String> statements = stage.storedTriples().stream()
+                .map(Triple::subject)
+                .filter(stage.books().uris()::isStatement)
+                .toList();
+        stage.store()
+                .update(stage.store()
+                        .sparql()
+                        .delete(stage.storedTriples().stream()
+                                .filter(triple ->
+                                        triple.subject().endsWith("/Q1>") && statements.contains(triple.object()))
+                                .toList()));
+        publish(wiki.delete(id("Q1"), false));
+        flush();
+        assertThat(stage.compareWith(wiki).removed()).isNotEmpty();
+        new StoreNotes(stage.store()).check(statements);
+        apply();
+        assertStoreIsWiki();
+        assertThat(stage.books().state().checks()).isEmpty();
+    }
+
+    /** Applies a mutation that no simulated wiki would give. */
+    private void write(String entity, Operation operation, long revision, List<Triple> lost, List<Triple> gained) {
+        Function<Long, String> version = number ->
+                "<http://wikibase.example/entity/" + entity + "> " + Vocabulary.VERSION + " " + number + " .\n";
+        Map<Part, List<String>> turtle = operation == Operation.DELETE
+                ? Map.of()
+                : Map.of(
+                        Part.ADDED,
+                        Inventor.plus(gained.stream().map(Triple::line).toList(), version.apply(revision)),
+                        Part.DELETED,
+                        operation == Operation.DIFF
+                                ? Inventor.plus(lost.stream().map(Triple::line).toList(), version.apply(revision - 1))
+                                : List.of());
+        stage.sendMessages(Chunk.write(
+                new Mutation(id(entity), operation, revision, Instant.now(), false, entity + revision, turtle),
+                stage.installation().deployment(),
+                Instant.now()));
+        apply();
     }
 }

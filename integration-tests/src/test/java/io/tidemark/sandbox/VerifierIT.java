@@ -11,6 +11,7 @@ import io.tidemark.reconciler.Repairs;
 import io.tidemark.reconciler.Request;
 import io.tidemark.sandbox.wiki.WikiEvent;
 import io.tidemark.sandbox.wiki.WikiServer;
+import io.tidemark.store.sparql.Completeness;
 import io.tidemark.store.sparql.Position;
 import io.tidemark.store.verify.Difference;
 import io.tidemark.store.verify.Tally;
@@ -134,11 +135,12 @@ class VerifierIT extends OnStream {
     }
 
     private void vouch(Position at, Instant time) {
-        stage.store()
-                .update(stage.books()
-                        .move(
-                                stage.books().position().orElseThrow(),
-                                new Position(at.topic(), at.topicId(), at.offset(), time, time, 0, time, 0)));
+        stage.books()
+                .commit(
+                        List.of(),
+                        stage.books().position().orElseThrow(),
+                        at,
+                        at.movedTo(at.offset(), 0, new Completeness(time, time, null, null)));
     }
 
     private static boolean isSleepingIn(Thread thread, String method) {

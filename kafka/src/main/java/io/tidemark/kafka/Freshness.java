@@ -22,7 +22,7 @@ import org.apache.commons.lang3.compare.ComparableUtils;
  *     each report until that has been repaired. It is unknown while there is a gap, and before the updater has caught up
  * @param unread when the oldest report or request that no reconciler has read was emitted
  * @param gap when events were last missed, unless a sweep has made up for them
- * @param slack the setting
+ * @param recent how far a copy may be behind and still count as up to date
  */
 public record Freshness(
         Instant looked,
@@ -31,12 +31,11 @@ public record Freshness(
         Optional<Instant> unread,
         RepairSummary repairs,
         Optional<Instant> gap,
-        Duration slack) {
-    private static final Duration RECENT = Duration.ofMinutes(1);
+        Duration recent) {
 
     /** Whether a copy that is complete through a time counts as up to date. */
     public boolean isRecent(Instant through, Instant now) {
-        return !through.plus(ComparableUtils.max(RECENT, slack.multipliedBy(2))).isBefore(now);
+        return !through.plus(recent).isBefore(now);
     }
 
     /** Each report emitted before this time has been repaired, in the stream as it ends after the look. */

@@ -1,5 +1,6 @@
 package io.tidemark.kafka;
 
+import io.tidemark.config.Settings;
 import io.tidemark.model.Channel;
 import io.tidemark.model.Deployment;
 import io.tidemark.model.report.Progress;
@@ -23,9 +24,12 @@ import org.apache.kafka.common.TopicPartition;
  * stream's end after the look, and may tell {@link Freshness#completeThrough} once it has passed that end.
  */
 public final class FreshnessLog {
+    private static final Duration RECENT = Duration.ofMinutes(1);
+
     private final LogReader reader;
     private final Installation installation;
     private final Duration slack;
+    private final Duration recent;
     private final TopicPartition queue;
     private final ProgressLog progress;
     private final LatestRecord<RepairSummary> summaries;
@@ -36,7 +40,13 @@ public final class FreshnessLog {
         Deployment deployment = installation.deployment();
         this.reader = reader;
         this.installation = installation;
-        this.slack = installation.settings().slack();
+        Settings settings = installation.settings();
+        this.slack = settings.slack();
+        this.recent = ComparableUtils.max(
+                RECENT,
+                slack.plus(settings.sparql().heartbeat())
+                        .plus(settings.checkpoints().interval())
+                        .multipliedBy(2));
         this.queue = Records.log(Channel.REPAIR_QUEUE, deployment);
         this.progress = new ProgressLog(reader, deployment);
         this.summaries = new LatestRecord<>(reader, queue, RepairSummary.key(deployment.name()), RepairSummary::read);
@@ -62,7 +72,7 @@ public final class FreshnessLog {
             through = through.flatMap(
                     newest -> completeBefore(doubt.get()).map(earlier -> ComparableUtils.min(earlier, newest)));
         }
-        return new Freshness(looked, marker, through, unread, repairs, gap, slack);
+        return new Freshness(looked, marker, through, unread, repairs, gap, recent);
     }
 
     /**

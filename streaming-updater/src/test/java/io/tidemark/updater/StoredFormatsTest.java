@@ -18,6 +18,7 @@ import io.tidemark.model.event.Origin;
 import io.tidemark.model.event.PageChange;
 import io.tidemark.model.event.RepairEvent;
 import io.tidemark.model.mutation.Operation;
+import io.tidemark.model.report.Conditions;
 import io.tidemark.model.report.Progress;
 import io.tidemark.model.sequencing.EntityState;
 import io.tidemark.model.sequencing.Fingerprint;
@@ -101,11 +102,22 @@ class StoredFormatsTest {
 
     @Test
     void parcels() throws IOException {
-        Progress marker = new Progress(3, "i", 4, TIME, Instant.EPOCH, TIME, 5);
+        List<Message> messages = List.of(Message.of(Channel.LATE, "Q1", Json.object()));
+        String late = "02000d6c61707365642d616374696f6e00025131047b7d0000";
         assertPinned(
                 new Parcel.Format(),
-                new Parcel(marker, List.of(Message.of(Channel.LATE, "Q1", Json.object())), false),
-                "06000169088088d4c7db63008088d4c7db630a02000d6c61707365642d616374696f6e00025131047b7d0000");
+                new Parcel(
+                        new Progress(3, "i", 4, TIME, Instant.EPOCH, TIME, 5, new Conditions(TIME, true, null)),
+                        messages,
+                        false),
+                "06000169088088d4c7db63008088d4c7db630a028088d4c7db630100" + late);
+        assertThat(new Parcel.Format()
+                        .read(
+                                new DataInputDeserializer(
+                                        HexFormat.of().parseHex("06000169088088d4c7db63008088d4c7db630a" + late)),
+                                2))
+                .usingRecursiveComparison()
+                .isEqualTo(new Parcel(new Progress(3, "i", 4, TIME, Instant.EPOCH, TIME, 5), messages, false));
     }
 
     @Test
@@ -119,7 +131,9 @@ class StoredFormatsTest {
         assertRoundTrip(
                 new Input.Format(), new Input.Taken(new RepairEvent(entity, false, 0, TIME, ORIGIN, true), "p", TIME));
         assertRoundTrip(new Input.Format(), new Input.CaughtUp("kafka", Map.of("p", TIME), Instant.ofEpochSecond(-5)));
-        assertRoundTrip(new Outgoing.Format(), new Outgoing.Tally(-1, 2, TIME, Instant.EPOCH));
+        assertRoundTrip(
+                new Outgoing.Format(),
+                new Outgoing.Tally(-1, 2, TIME, Instant.EPOCH, new Conditions(TIME, true, "away")));
     }
 
     @Test

@@ -6,8 +6,10 @@ import java.util.Locale;
 public enum Inconsistency {
     /** The event is dated more than the slack ahead of the clock. */
     FUTURE_EVENT,
-    /** A newer revision, a delete or an undelete, dated before something that was heard already. */
+    /** An event whose date and revision disagree on whether it is newer than what was heard already. */
     OUT_OF_ORDER,
+    /** An edit that is much newer than all that was heard, and yet has no higher id: the wiki has gone back to a backup. */
+    REVISION_REUSED,
     /** An edit of an entity that is known as deleted: its undelete is missing. */
     EDIT_AFTER_DELETE,
     /** A delete of a revision older than the live one. */

@@ -10,8 +10,7 @@ import org.apache.commons.lang3.compare.ComparableUtils;
 /**
  * Decides by revision, never by the watermark.
  *
- * <p>Invariants: a live revision goes down only through a reading of the wiki that is newer than every event heard; an
- * event that cannot be placed changes nothing but the time heard, and is reported.
+ * <p>Invariants: a live revision goes down only through a reading of the wiki that is newer than every event heard; an event that cannot be placed changes at most the time heard, and is reported.
  *
  * @param slack more than the wiki's replica lag and any clock's error
  */
@@ -27,12 +26,22 @@ public record Sequencer(Duration slack) {
             case DELETE -> delete(state, change.revision(), time);
             case UNDELETE -> undelete(state, change.revision(), time);
         };
-        if (!late) {
-            return new Decision(onTime.state().hearing(time), onTime.publish(), onTime.report(), null);
+        // A revision that is not taken must not keep the reading that mends it from being the newest thing heard.
+        long heard = change.kind() == PageChange.Kind.REVISION
+                        && change.revision() <= state.revision()
+                        && (state.heard() > 0 || change.revision() < state.revision())
+                ? 0
+                : time;
+        if (!late || onTime.report() == Inconsistency.REVISION_REUSED) {
+            return new Decision(
+                    onTime.state().hearing(heard),
+                    onTime.publish(),
+                    onTime.report(),
+                    late ? Disposition.DEFERRED : null);
         }
         return settles(state, change, onTime)
-                ? new Decision(onTime.state().hearing(time), onTime.publish(), null, Disposition.SETTLED)
-                : new Decision(state.hearing(time), null, null, Disposition.DEFERRED);
+                ? new Decision(onTime.state().hearing(heard), onTime.publish(), null, Disposition.SETTLED)
+                : new Decision(state.hearing(heard), null, null, Disposition.DEFERRED);
     }
 
     /**
@@ -64,9 +73,16 @@ public record Sequencer(Duration slack) {
         return time.isAfter(now.plus(slack));
     }
 
-    private static Decision revision(EntityState state, PageChange change, long time) {
+    private Decision revision(EntityState state, PageChange change, long time) {
         if (change.revision() <= state.revision()) {
-            return duplicate(state);
+            if (state.heard() == 0 || time <= state.heard()) {
+                return duplicate(state);
+            }
+            // A repair can have read what happened shortly after the time that it vouches for, and a log entry can name
+            // an old revision.
+            boolean isSure =
+                    time > state.heard() + 2 * slack.toMillis() && change.parent() != PageChange.UNKNOWN_PARENT;
+            return report(state, isSure ? Inconsistency.REVISION_REUSED : Inconsistency.OUT_OF_ORDER);
         }
         if (time < state.heard()) {
             return report(state, Inconsistency.OUT_OF_ORDER);

@@ -25,11 +25,11 @@ class SequencerTest {
             NONE 0    | REVISION | 5 | 0 | 100 | LIVE 5    | IMPORT    |
             NONE 0    | REVISION | 5 | 4 | 101 | LIVE 5    | RECONCILE |
             NONE 0    | REVISION | 5 | 0 |  99 | NONE 0    |           | OUT_OF_ORDER
-            LIVE 5    | REVISION | 5 | 4 | 101 | LIVE 5    |           |
+            LIVE 5    | REVISION | 5 | 4 | 100 | LIVE 5    |           |
             LIVE 5    | REVISION | 4 | 3 |  99 | LIVE 5    |           |
             LIVE 5    | REVISION | 9 | 8 | 100 | LIVE 9    | DIFF      |
             LIVE 5    | REVISION | 6 | 5 |  99 | LIVE 5    |           | OUT_OF_ORDER
-            DELETED 5 | REVISION | 5 | 4 | 101 | DELETED 5 |           |
+            DELETED 5 | REVISION | 5 | 4 | 100 | DELETED 5 |           |
             DELETED 5 | REVISION | 6 | 5 | 100 | LIVE 6    | IMPORT    | EDIT_AFTER_DELETE
             DELETED 5 | REVISION | 6 | 5 |  99 | DELETED 5 |           | OUT_OF_ORDER
             NONE 0    | DELETE   | 5 | 0 | 100 | DELETED 5 | DELETE    |
@@ -62,7 +62,6 @@ class SequencerTest {
     @ParameterizedTest(name = "{0} + late {1} {2} (parent {3})")
     @CsvSource(delimiter = '|', textBlock = """
             LIVE 5    | REVISION | 6 | 5 | LIVE 6    | DIFF   | SETTLED
-            LIVE 5    | REVISION | 5 | 4 | LIVE 5    |        | SETTLED
             NONE 0    | REVISION | 5 | 0 | LIVE 5    | IMPORT | SETTLED
             LIVE 5    | DELETE   | 5 | 0 | DELETED 5 | DELETE | SETTLED
             LIVE 5    | REVISION | 7 | 6 | LIVE 5    |        | DEFERRED
@@ -81,6 +80,26 @@ class SequencerTest {
             Disposition late) {
         assertThat(sequencer.decide(state(before, 100), change(kind, revision, parent, 101), true, NOW))
                 .isEqualTo(new Decision(state(after, 101), publish, null, late));
+    }
+
+    @Test
+    void aNewEditWithAnOldRevisionIdIsReportedAndKeepsNoRepairFromBeingTaken() {
+        EntityState live = state("LIVE 5", 100);
+        assertThat(sequencer.decide(live, change(PageChange.Kind.REVISION, 5, 4, 121), false, NOW))
+                .isEqualTo(new Decision(live, null, Inconsistency.REVISION_REUSED, null));
+        assertThat(sequencer.decide(live, change(PageChange.Kind.REVISION, 3, 2, 120), false, NOW))
+                .isEqualTo(new Decision(live, null, Inconsistency.OUT_OF_ORDER, null));
+        assertThat(sequencer.decide(live, change(PageChange.Kind.REVISION, 5, 4, 100), true, NOW))
+                .isEqualTo(new Decision(live, null, null, Disposition.SETTLED));
+    }
+
+    @Test
+    void theEventsThatADumpHasAlreadyAreDuplicates() {
+        EntityState dumped = state("LIVE 5", 0);
+        assertThat(sequencer.decide(dumped, change(PageChange.Kind.REVISION, 4, 3, 50), false, NOW))
+                .isEqualTo(new Decision(dumped, null, null, null));
+        assertThat(sequencer.decide(dumped, change(PageChange.Kind.REVISION, 5, 4, 90), false, NOW))
+                .isEqualTo(new Decision(state("LIVE 5", 90), null, null, null));
     }
 
     @Test

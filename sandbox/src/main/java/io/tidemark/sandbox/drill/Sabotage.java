@@ -7,6 +7,7 @@ import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.Records;
 import io.tidemark.model.Deployment;
 import io.tidemark.model.Message;
+import io.tidemark.model.report.Conditions;
 import io.tidemark.updater.UpdaterJob;
 import io.tidemark.updater.outbox.Outgoing;
 import io.tidemark.updater.outbox.Tallies;
@@ -92,7 +93,7 @@ public enum Sabotage implements UpdaterJob.Delivery {
         @Override
         public void prepareSnapshotPreBarrier(long checkpoint) {
             pass(requireNonNull(tallies)
-                    .marker(checkpoint, checkpoint, Instant.now())
+                    .marker(checkpoint, checkpoint, Instant.now(), Conditions.NONE)
                     .toMessage(deployment, List.of()));
         }
 

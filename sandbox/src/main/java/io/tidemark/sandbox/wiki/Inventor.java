@@ -191,7 +191,7 @@ public final class Inventor {
         return less;
     }
 
-    static <T> List<T> plus(List<T> list, T element) {
+    public static <T> List<T> plus(List<T> list, T element) {
         return Stream.concat(list.stream(), Stream.of(element)).toList();
     }
 }

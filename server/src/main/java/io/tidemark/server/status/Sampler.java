@@ -1,6 +1,8 @@
 package io.tidemark.server.status;
 
 import io.tidemark.kafka.Failures;
+import io.tidemark.kafka.Freshness;
+import io.tidemark.kafka.FreshnessLog;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.ProgressLog;
@@ -9,8 +11,6 @@ import io.tidemark.model.Channel;
 import io.tidemark.model.Deployment;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.report.Progress;
-import io.tidemark.reconciler.Job;
-import io.tidemark.reconciler.Repairs;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -29,33 +30,30 @@ public final class Sampler implements AutoCloseable {
     private static final Duration PERIOD = Duration.ofSeconds(2);
     private static final int FAILURES_SHOWN = 8;
 
-    /** A long queue is read for at most this share of the time. */
-    private static final int QUEUE_PAUSE_FACTOR = 50;
-
     /** Findings older than this mean that reading has got stuck. */
     private static final Duration STALE = Duration.ofSeconds(20);
 
     /** What was last read from Kafka. */
     private record Reading(
-            Instant time, List<Status.Commit> commits, Map<Job.State, Long> repairs, List<Failures.Failure> failures) {}
+            Instant time, List<Status.Commit> commits, Optional<Freshness> stream, List<Failures.Failure> failures) {}
 
     private final Installation installation;
     private final LogReader reader;
-    private final Repairs queue;
+    private final FreshnessLog freshness;
     private final List<StoreWatch> stores;
     private final ScheduledExecutorService threads;
     private final Deque<Status.Commit> commits = new ArrayDeque<>();
     private long readThrough = -1;
-    private Instant queueDue = Instant.EPOCH;
-    private volatile Reading reading = new Reading(Instant.now(), List.of(), Map.of(), List.of());
+
+    private volatile Reading reading = new Reading(Instant.now(), List.of(), Optional.empty(), List.of());
     private volatile String trouble = "";
 
     @SuppressWarnings("FutureReturnValueIgnored") // The tasks catch their own failures.
     public Sampler(Installation installation) {
         this.installation = installation;
         this.stores = StoreWatch.all(installation);
-        this.queue = new Repairs(installation.settings());
         this.reader = new LogReader(installation.kafka());
+        this.freshness = new FreshnessLog(reader, installation);
         this.threads = Executors.newScheduledThreadPool(1 + stores.size());
         stores.forEach(
                 store -> threads.scheduleWithFixedDelay(store::look, 0, PERIOD.toMillis(), TimeUnit.MILLISECONDS));
@@ -70,8 +68,8 @@ public final class Sampler implements AutoCloseable {
                 installation.settings().name(),
                 installation.site().domain(),
                 last.commits(),
-                stores.stream().flatMap(store -> store.seen().stream()).toList(),
-                last.repairs(),
+                stores.stream().map(StoreWatch::seen).toList(),
+                last.stream(),
                 last.failures(),
                 trouble.isEmpty() && now.isAfter(last.time().plus(STALE)) ? "Kafka does not answer." : trouble);
     }
@@ -85,13 +83,7 @@ public final class Sampler implements AutoCloseable {
                     .sorted(Comparator.comparing(Failures.Failure::time).reversed())
                     .limit(FAILURES_SHOWN)
                     .toList();
-            Map<Job.State, Long> repairs = reading.repairs();
-            Instant start = Instant.now();
-            if (start.isAfter(queueDue)) {
-                repairs = Repairs.countByState(queue.jobs());
-                queueDue = start.plus(Duration.between(start, Instant.now()).multipliedBy(QUEUE_PAUSE_FACTOR));
-            }
-            reading = new Reading(Instant.now(), List.copyOf(commits), repairs, failures);
+            reading = new Reading(Instant.now(), List.copyOf(commits), Optional.of(freshness.look()), failures);
             trouble = "";
         } catch (RuntimeException e) {
             readThrough = -1;

@@ -1,12 +1,15 @@
 package io.tidemark.server.status;
 
 import io.tidemark.kafka.Failures;
+import io.tidemark.kafka.Freshness;
 import io.tidemark.model.Channel;
 import io.tidemark.model.report.Progress;
 import io.tidemark.reconciler.Job;
 import io.tidemark.store.sparql.Position;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * All that the status page shows, as of one moment.
  *
  * @param commits those of the last hour, oldest first; or else the last one, if there is any
+ * @param stream nothing until Kafka has been read
  * @param trouble why Kafka could not be read; empty if it could
  */
 public record Status(
@@ -26,7 +30,7 @@ public record Status(
         String wiki,
         List<Commit> commits,
         List<Store> stores,
-        Map<Job.State, Long> repairs,
+        Optional<Freshness> stream,
         List<Failures.Failure> failures,
         String trouble) {
     static final Duration HISTORY = Duration.ofHours(1);
@@ -39,11 +43,21 @@ public record Status(
      *
      * @param trouble why it could not be asked; empty if it could
      * @param position null if no consumer has written it
+     * @param faults what it says is wrong with it
      * @param lags by the time of each look in the last hour, the age of its lag triple
      */
-    record Store(String name, String trouble, @Nullable Position position, NavigableMap<Instant, Duration> lags) {
+    record Store(
+            String name,
+            String trouble,
+            @Nullable Position position,
+            List<String> faults,
+            NavigableMap<Instant, Duration> lags) {
+        Optional<Instant> completeThrough() {
+            return Optional.ofNullable(position).flatMap(Position::completeThrough);
+        }
+
         Optional<Duration> lagAt(Instant time) {
-            return Optional.ofNullable(position).map(Position::edited).flatMap(edited -> age(edited, time));
+            return completeThrough().flatMap(through -> age(through, time));
         }
     }
 
@@ -51,13 +65,17 @@ public record Status(
         return commits.isEmpty() ? Optional.empty() : Optional.of(commits.get(commits.size() - 1));
     }
 
-    /** The stream has every edit older than this. Nothing if the updater has never caught up. */
+    /** The stream has every edit older than this, if that is known of any time. */
     Optional<Duration> lag() {
-        return last().flatMap(commit -> age(commit.marker().completeThrough(), time));
+        return stream.flatMap(Freshness::completeThrough).flatMap(through -> age(through, time));
     }
 
-    long repairs(Job.State state) {
-        return repairs.getOrDefault(state, 0L);
+    /** The jobs in each state. */
+    Map<Job.State, Long> repairs() {
+        Map<Job.State, Long> counts = new EnumMap<>(Job.State.class);
+        stream.ifPresent(look -> EnumSet.allOf(Job.State.class)
+                .forEach(state -> counts.put(state, look.repairs().count(state.toString()))));
+        return counts;
     }
 
     /** Nothing for the epoch, which stands for never. */

@@ -1,5 +1,7 @@
 package io.tidemark.server.status;
 
+import io.tidemark.config.Durations;
+import io.tidemark.config.ServeSettings;
 import io.tidemark.config.Settings;
 import io.tidemark.config.SettingsException;
 import io.tidemark.config.SettingsLoader;
@@ -10,27 +12,34 @@ import io.tidemark.rdf.WikiUris;
 import io.tidemark.store.sparql.Bookkeeping;
 import io.tidemark.store.sparql.SparqlStore;
 import io.tidemark.store.sparql.StoreException;
+import io.tidemark.store.sparql.StoreState;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Looks at one store's position again and again. */
 final class StoreWatch implements AutoCloseable {
+    private static final Duration HANGING = Duration.ofSeconds(10);
+
     private final SparqlStore store;
     private final Bookkeeping books;
-    private final boolean isGuest;
-    private volatile Status.Store seen;
-    private volatile boolean denied;
+    private final boolean isListed;
 
-    private StoreWatch(String name, SparqlSettings settings, WikiUris uris) {
+    private volatile Status.Store seen;
+    private volatile @Nullable Instant asking;
+
+    private StoreWatch(String name, SparqlSettings settings, WikiUris uris, boolean isListed) {
+        this.isListed = isListed;
         this.store = new SparqlStore(settings);
-        this.isGuest = settings.username() == null && settings.token() == null;
+
         this.books = new Bookkeeping(store, uris);
-        this.seen = new Status.Store(name, "It has not answered yet.", null, new TreeMap<>());
+        this.seen = new Status.Store(name, "It has not answered yet.", null, List.of(), new TreeMap<>());
     }
 
     static List<StoreWatch> all(Installation installation) {
@@ -38,47 +47,70 @@ final class StoreWatch implements AutoCloseable {
         WikiUris uris = new WikiUris(installation.site().conceptUri());
         if (settings.serve().stores().isEmpty()) {
             return Stream.ofNullable(settings.sparql().queryUrl())
-                    .map(url -> new StoreWatch(url.getAuthority(), settings.sparql(), uris))
+                    .map(url -> new StoreWatch(url.getAuthority(), settings.sparql(), uris, false))
                     .toList();
         }
         return new TreeMap<>(settings.serve().stores())
                 .entrySet().stream()
-                        .map(store -> new StoreWatch(store.getKey(), settings(store.getKey(), store.getValue()), uris))
+                        .map(store -> new StoreWatch(
+                                store.getKey(),
+                                settings(settings.serve(), store.getKey(), store.getValue()),
+                                uris,
+                                true))
                         .toList();
     }
 
-    private static SparqlSettings settings(String name, String address) {
+    private static SparqlSettings settings(ServeSettings serve, String name, String address) {
         int hash = (address + "#").indexOf('#');
+        List<String> assignments = new ArrayList<>(List.of(
+                "sparql.query-url=" + address.substring(0, hash),
+                "sparql.graph=" + address.substring(Math.min(hash + 1, address.length())),
+                "sparql.timeout=10s"));
+        Optional<String> user = Optional.ofNullable(serve.storeUsers().get(name));
+        user.ifPresent(given -> assignments.add("sparql.username=" + given));
+        Optional.ofNullable(serve.storeSecrets().get(name))
+                .ifPresent(secret -> assignments.add(
+                        (user.isPresent() ? "sparql.password=" : "sparql.token=") + secret.replace("${", "$${")));
         try {
-            return SettingsLoader.load(
-                            null,
-                            List.of(
-                                    "sparql.query-url=" + address.substring(0, hash),
-                                    "sparql.graph=" + address.substring(Math.min(hash + 1, address.length())),
-                                    "sparql.timeout=10s"))
-                    .sparql();
+            return SettingsLoader.load(null, assignments).sparql();
         } catch (SettingsException e) {
             throw new SettingsException("serve.stores." + name + ": " + e.getMessage());
         }
     }
 
     /** Nothing for a store that is asked without a login and wants one, which says nothing of its health. */
-    Optional<Status.Store> seen() {
-        return denied ? Optional.empty() : Optional.of(seen);
+    Status.Store seen() {
+        Status.Store last = seen;
+        Instant since = asking;
+        Duration waited = since == null ? Duration.ZERO : Duration.between(since, Instant.now());
+        return waited.compareTo(HANGING) < 0
+                ? last
+                : new Status.Store(
+                        last.name(),
+                        "It has given no answer for " + Durations.brief(waited) + ".",
+                        null,
+                        List.of(),
+                        last.lags());
     }
 
     void look() {
         Instant now = Instant.now();
+        asking = now;
         NavigableMap<Instant, Duration> lags = new TreeMap<>(seen.lags().tailMap(now.minus(Status.HISTORY), true));
         try {
-            Status.Store found =
-                    new Status.Store(seen.name(), "", books.position().orElse(null), lags);
+            StoreState state = books.state();
+            Status.Store found = new Status.Store(
+                    seen.name(), "", state.truePosition().orElse(null), state.faults("The store " + seen.name()), lags);
             found.lagAt(now).ifPresent(lag -> lags.put(now, lag));
             seen = found;
-            denied = false;
         } catch (RuntimeException e) {
-            denied = isGuest && e instanceof StoreException refusal && refusal.kind() == StoreException.Kind.DENIED;
-            seen = new Status.Store(seen.name(), TidemarkException.reason(e), null, lags);
+            String trouble =
+                    isListed && e instanceof StoreException refusal && refusal.kind() == StoreException.Kind.DENIED
+                            ? "It refuses the login, with HTTP 401 or 403. Check serve.store-users and serve.store-secrets."
+                            : TidemarkException.reason(e);
+            seen = new Status.Store(seen.name(), trouble, null, List.of(), lags);
+        } finally {
+            asking = null;
         }
     }
 

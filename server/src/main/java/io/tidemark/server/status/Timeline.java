@@ -40,7 +40,7 @@ final class Timeline {
     List<Chart> charts() {
         Map<String, double[]> lags = new LinkedHashMap<>();
         lags.put(
-                "stream",
+                "updater",
                 series(end -> Optional.ofNullable(commits.floorEntry(end))
                         .flatMap(last -> Status.age(last.getValue().marker().completeThrough(), end))
                         .map(Timeline::seconds)));

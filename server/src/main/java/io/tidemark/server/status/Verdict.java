@@ -1,7 +1,8 @@
 package io.tidemark.server.status;
 
 import io.tidemark.config.Durations;
-import io.tidemark.reconciler.Job;
+import io.tidemark.kafka.Freshness;
+import io.tidemark.model.report.Progress;
 import io.tidemark.store.sparql.Position;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,70 +14,74 @@ import java.util.stream.Stream;
 
 /** Whether the copy is fresh, and if not, why. */
 record Verdict(boolean fresh, String headline, List<String> reasons) {
-    private static final Duration FRESH = Duration.ofMinutes(1);
-
     static Verdict of(Status status) {
+        Freshness stream = status.stream().orElse(null);
+        if (stream == null || !status.trouble().isEmpty()) {
+            return new Verdict(
+                    false,
+                    "Unknown",
+                    List.of(status.trouble().isEmpty() ? "Kafka has not been read yet." : status.trouble()));
+        }
         List<String> faults = new ArrayList<>();
-        ofStream(status).ifPresent(faults::add);
+        ofUpdater(status, stream).ifPresent(faults::add);
+        faults.addAll(stream.faults());
         boolean streamIsFresh = faults.isEmpty();
-        status.stores()
-                .forEach(store -> ofStore(store, status.time(), streamIsFresh).ifPresent(faults::add));
-
-        List<String> reasons = new ArrayList<>(faults);
-        Optional<Duration> lag = Stream.concat(
+        for (Status.Store store : status.stores()) {
+            faults.addAll(store.faults());
+            ofStore(
+                            store,
+                            status.time(),
+                            stream,
+                            streamIsFresh && store.faults().isEmpty())
+                    .ifPresent(faults::add);
+        }
+        if (!faults.isEmpty()) {
+            return new Verdict(false, "Not fresh", faults);
+        }
+        Duration lag = Stream.concat(
                         status.lag().stream(),
                         status.stores().stream().flatMap(store -> store.lagAt(status.time()).stream()))
-                .max(Comparator.naturalOrder());
-        if (faults.isEmpty()) {
-            reasons.add("Every edit older than " + Durations.brief(lag.orElseThrow()) + " is in "
-                    + (status.stores().isEmpty()
-                            ? "the stream."
-                            : status.stores().size() == 1 ? "the store." : "each store."));
-        }
-        long abandoned = status.repairs(Job.State.ABANDONED);
-        long open =
-                status.repairs().values().stream().mapToLong(Long::longValue).sum() - abandoned;
-        if (open > 0) {
-            reasons.add("Entities that await a repair, and may be wrong or missing until then: %,d.".formatted(open));
-        }
-        if (abandoned > 0) {
-            reasons.add(
-                    "Entities that could not be repaired, and stay wrong: %,d. See tidemark repairs list --state abandoned."
-                            .formatted(abandoned));
-        }
-        String headline = !status.trouble().isEmpty()
-                ? "Unknown"
-                : !faults.isEmpty() ? "Not fresh" : open + abandoned > 0 ? "Fresh, with repairs open" : "Fresh";
-        return new Verdict(faults.isEmpty(), headline, reasons);
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        String where =
+                status.stores().isEmpty() ? "the stream." : status.stores().size() == 1 ? "the store." : "each store.";
+        return new Verdict(true, "Fresh", List.of("Every edit older than " + Durations.brief(lag) + " is in " + where));
     }
 
-    private static Optional<String> ofStream(Status status) {
-        if (!status.trouble().isEmpty()) {
-            return Optional.of(status.trouble());
-        }
-        Status.Commit last = status.last().orElse(null);
-        if (last == null) {
+    private static Optional<String> ofUpdater(Status status, Freshness stream) {
+        Progress marker = stream.marker().orElse(null);
+        if (marker == null) {
             return Optional.of("The updater has not committed anything yet.");
         }
-        Duration silence = Duration.between(last.committed(), status.time());
-        if (silence.compareTo(FRESH) > 0) {
-            return Optional.of("The updater last committed " + Durations.brief(silence)
+        Instant now = status.time();
+        Instant committed = status.last().map(Status.Commit::committed).orElse(marker.sealed());
+        if (!stream.isRecent(committed, now)) {
+            return Optional.of("The updater last committed " + Durations.brief(Duration.between(committed, now))
                     + " ago: it is down, or its checkpoints fail.");
         }
-        if (status.lag().filter(lag -> lag.compareTo(FRESH) <= 0).isPresent()) {
+        String outage = marker.conditions().outage();
+        if (outage != null) {
+            return Optional.of("The updater waits for the wiki, with %,d entities to fetch. %s"
+                    .formatted(marker.pending(), outage));
+        }
+        boolean heldByFaults = !stream.faults().isEmpty() && stream.isRecent(marker.completeThrough(), now);
+        if (heldByFaults
+                || stream.completeThrough()
+                        .filter(through -> stream.isRecent(through, now))
+                        .isPresent()) {
             return Optional.empty();
         }
         return Optional.of("The updater "
-                + status.lag()
+                + Status.age(marker.completeThrough(), now)
                         .map(lag -> "is " + Durations.brief(lag) + " behind")
                         .orElse("has yet to catch up")
-                + (last.marker().pending() > 0
-                        ? ": it waits for the wiki to serve %,d entities."
-                                .formatted(last.marker().pending())
+                + (marker.pending() > 0
+                        ? ": it waits for the wiki to serve %,d entities.".formatted(marker.pending())
                         : ": it is reading a backlog, or cannot reach the wiki's events."));
     }
 
-    private static Optional<String> ofStore(Status.Store store, Instant now, boolean streamIsFresh) {
+    /** A store that is behind is blamed only if nothing else explains it. */
+    private static Optional<String> ofStore(Status.Store store, Instant now, Freshness stream, boolean isUnexplained) {
         Position position = store.position();
         if (!store.trouble().isEmpty()) {
             return Optional.of("The store " + store.name() + " cannot be asked. " + store.trouble());
@@ -84,17 +89,25 @@ record Verdict(boolean fresh, String headline, List<String> reasons) {
         if (position == null) {
             return Optional.of("No consumer has written to the store " + store.name() + " yet.");
         }
-        if (!streamIsFresh
-                || store.lagAt(now).filter(lag -> lag.compareTo(FRESH) <= 0).isPresent()) {
+        if (!isUnexplained) {
             return Optional.empty();
         }
-        Duration silence = Duration.between(position.written(), now);
+        boolean isRecent = store.completeThrough()
+                .filter(through -> stream.isRecent(through, now))
+                .isPresent();
+        if (isRecent && position.completeness().doubted() == null) {
+            return Optional.empty();
+        }
+        String cause = !stream.isRecent(position.written(), now)
+                ? "nothing has been written to it for " + Durations.brief(Duration.between(position.written(), now))
+                        + ". Its consumer is down, or it takes no writes."
+                : position.completeness().doubted() != null
+                        ? "repairs have yet to reach it."
+                        : "its consumer is working through a backlog. See tidemark backlog inspect.";
         return Optional.of("The store " + store.name()
                 + store.lagAt(now)
                         .map(lag -> " is " + Durations.brief(lag) + " behind: ")
                         .orElse(" has yet to catch up: ")
-                + (silence.compareTo(FRESH) > 0
-                        ? "its consumer last wrote to it " + Durations.brief(silence) + " ago."
-                        : "its consumer is working through a backlog. See tidemark backlog inspect."));
+                + cause);
     }
 }

@@ -5,23 +5,22 @@ import dev.failsafe.RetryPolicy;
 import io.tidemark.config.Subgraph;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
-import io.tidemark.kafka.Sender;
+import io.tidemark.kafka.ProgressLog;
 import io.tidemark.model.Channel;
 import io.tidemark.model.Message;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.model.report.SideOutputs;
-import io.tidemark.rdf.Triple;
-import io.tidemark.rdf.Vocabulary;
 import io.tidemark.rdf.WikiUris;
 import io.tidemark.store.sparql.Bookkeeping;
+import io.tidemark.store.sparql.Completeness;
 import io.tidemark.store.sparql.Position;
 import io.tidemark.store.sparql.SparqlStore;
+import io.tidemark.store.sparql.StaleWrite;
 import io.tidemark.store.sparql.StoreException;
+import io.tidemark.store.sparql.StoreState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -34,14 +33,16 @@ import org.slf4j.LoggerFactory;
 /**
  * Applies the mutation stream to a store.
  *
- * <p>Invariants: the store's own position decides what is applied next, and is checked before every write; it is
- * written with the data, last; repairs are queued before the update that passes their cause. So after a crash, a timeout
- * or a rollback of the store, going on from its position is always right.
+ * <p>Invariants: the store's own position decides what is applied next, and is checked before and within every write;
+ * it is written with the data, last; repairs are queued before the update that passes their cause. So after a crash, a
+ * timeout or a rollback of the store, going on from its position is always right.
  */
 public final class Applier implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Applier.class);
     private static final Duration IDLE_CHECK = Duration.ofSeconds(2);
+    private static final Duration STANDBY_CHECK = Duration.ofMillis(500);
     private static final Duration LONGEST_SURVEY = Duration.ofMinutes(30);
+
     /** How often a store that otherwise works must refuse one mutation before it is passed over. */
     private static final int REFUSALS = 3;
 
@@ -61,28 +62,30 @@ public final class Applier implements AutoCloseable {
     private final Planner planner;
     private final LogReader reader;
     private final Prefetcher feed;
-    private final Sender sender;
-    private final Rejections rejections;
+    private final Reporter reporter;
     private final Horizon horizon;
+    private final Verification verification;
+    private final Housekeeping housekeeping;
+    private final Standby standby;
     private final Pace pace;
+    private final CompletenessTracker tracker = new CompletenessTracker();
 
     /** What the store is believed to hold, and the same in this stream's terms; the latter is null while in doubt. */
     private Optional<Position> stored = Optional.empty();
 
     private @Nullable Position position;
-    private Map<Triple, List<Triple>> unfinished = Map.of();
-    private Instant newestEdit = Instant.EPOCH;
+    private Optional<Position> lastRead = Optional.empty();
+    private StoreState state = new StoreState(List.of());
     private Instant checked = Instant.EPOCH;
+
     private long refusedAt = -1;
     private int refusals;
     private long mutations;
     private long superseded;
     private long batches;
-    private long reports;
-    private long deadLetters;
     private long failures;
     private volatile Instant active = Instant.now();
-    private volatile ApplyStatus status = new ApplyStatus(0, 0, 0, 0, 0, 0, 0, 0, Instant.EPOCH, Instant.EPOCH);
+    private volatile ApplyStatus status = ApplyStatus.STARTING;
 
     /** Fails at once if the store or Kafka cannot be used. Later outages of the store are waited out. */
     public Applier(Installation installation) {
@@ -92,34 +95,38 @@ public final class Applier implements AutoCloseable {
         books = new Bookkeeping(store, uris);
         Subgraph graph = installation.settings().storeGraph();
         Bookkeeping.checkAccess(store);
-        if (books.position().isEmpty()
-                && installation.settings().bootstrap().dir() != null
-                && !store.has(Vocabulary.VERSION)
-                && !store.has(Vocabulary.SUBGRAPH)) {
-            throw new TidemarkException(
-                    "The store is empty, but this deployment starts from a dump. Load the triples in "
-                            + installation.settings().bootstrap().dir() + " into it first.");
-        }
+        verification = new Verification(installation, books);
+        verification.checkLoaded(books.position().isEmpty() && !books.hasEntities(), Optional.empty());
         installation.prepareTopics(EnumSet.of(Channel.MUTATION, Channel.INCONSISTENCY, Channel.DEAD_LETTER), List.of());
         planner = new Planner(store, uris, graph.iri() != null);
         reader = new LogReader(installation.kafka());
         feed = new Prefetcher(new MutationFeed(installation, uris));
-        sender = new Sender(installation.kafka(), installation.deployment());
-        rejections = new Rejections(new SideOutputs(installation.deployment()));
-        horizon = new Horizon(reader, installation.deployment());
+        reporter = new Reporter(installation);
+        horizon = new Horizon(installation);
+        housekeeping = new Housekeeping(books, reader, installation.deployment(), reporter);
+        standby = new Standby(installation.settings().sparql());
         pace = new Pace(installation.settings().sparql());
     }
 
     /** Applies all that the stream holds now. */
     public void drain() {
         Instant start = Instant.now();
+        checked = Instant.EPOCH;
         horizon.look();
         runUntil(() -> position != null && !horizon.caughtUp().isBefore(start));
+        if (position != null && position.completeness().isUnverified(Completeness.Cause.BEGAN_EMPTY)) {
+            verification.hurry();
+        }
+        if (horizon.latest().filter(look -> look.freshness().marker().isEmpty()).isPresent()) {
+            horizon.look();
+        }
+        checked = Instant.EPOCH;
+        Failsafe.with(WHILE_THE_STORE_IS_DOWN).run(() -> step(true));
     }
 
     public void runUntil(BooleanSupplier stop) {
         while (!stop.getAsBoolean()) {
-            Failsafe.with(WHILE_THE_STORE_IS_DOWN).run(this::step);
+            Failsafe.with(WHILE_THE_STORE_IS_DOWN).run(() -> step(false));
         }
     }
 
@@ -134,15 +141,23 @@ public final class Applier implements AutoCloseable {
                 .isAfter(Instant.now());
     }
 
-    private void step() {
+    /** The last step of a drain reads nothing, and brings the position up to date. */
+    private void step(boolean isLast) throws InterruptedException {
         active = Instant.now();
         try {
-            Position from = position == null ? resume() : position;
+            Position known = position;
             // Until this step has succeeded, nothing is known of where the store stands.
             position = null;
-            Batch batch = feed.next(pace.limit(store.sparql().limit()));
+            if (standby.isOn()) {
+                position = standBy();
+                return;
+            }
+            Position from = known == null ? resume() : known;
+            Batch batch = isLast || standby.isOn()
+                    ? Batch.emptyAt(from.offset())
+                    : feed.next(pace.limit(store.sparql().limit()));
             superseded += batch.superseded();
-            position = isWhereItWasLeft(from, batch) ? apply(from, batch) : null;
+            position = !standby.isOn() && isWhereItWasLeft(from, batch) ? apply(from, batch, isLast) : null;
         } catch (OffsetOutOfRangeException e) {
             LOG.debug("The next step resumes from the store's position, and explains this", e);
         } catch (StoreException e) {
@@ -153,61 +168,103 @@ public final class Applier implements AutoCloseable {
         }
     }
 
+    /** Follows the other consumer's position, and gives none when it is time to take over. */
+    private @Nullable Position standBy() throws InterruptedException {
+        Thread.sleep(STANDBY_CHECK.toMillis());
+        readState();
+        stored.ifPresent(theirs -> horizon.passed(theirs.offset()));
+        return standby.isOn() ? state.truePosition().orElse(null) : null;
+    }
+
     private Position resume() {
         horizon.forget();
+        tracker.forget();
         // An update that timed out may still be running. This one waits behind it, so that what is read next is final.
         books.probe();
         Resumption resumption = Resumption.of(books, reader, installation);
+        if (resumption.stored().isEmpty()) {
+            verification.restart();
+            verification.checkLoaded(
+                    !books.hasEntities() || !books.state().staleWrites().isEmpty(),
+                    new ProgressLog(reader, installation.deployment()).latestIfAny());
+        }
         if (resumption.gap().isPresent()) {
             throw new TidemarkException(
                     resumption.gap().get() + " Replace it with a copy of a healthy store. Or go on with"
                             + " 'tidemark backlog skip --to end', and find what it missed with 'tidemark verify --repair'.");
         }
-        if (batches == 1 && stored.isPresent() && resumption.stored().isEmpty()) {
-            throw new TidemarkException(
-                    "The store does not show what was just written to it. Check that sparql.query-url and sparql.update-url lead to the same data.");
-        }
         stored = resumption.stored();
+        lastRead = stored;
         Position here = resumption.here();
-        if (stored.isPresent() && !stored.get().equals(here)) {
-            LOG.info(
-                    "The store comes from another stream, and resumes at offset {}, of {}",
-                    here.offset(),
-                    here.edited());
+        if (stored.isPresent()
+                && !stored.get().source().topicId().equals(here.source().topicId())) {
+            LOG.info("The store comes from another stream, and resumes at offset {}", here.offset());
         }
-        unfinished = books.notes();
-        newestEdit = here.edited();
+        checked = Instant.EPOCH;
         feed.seek(here.offset());
         return here;
     }
 
     private boolean isWhereItWasLeft(Position from, Batch batch) {
-        if (batch.next() == from.offset() && Instant.now().isBefore(checked.plus(IDLE_CHECK))) {
-            return true;
+        if (horizon.latest()
+                .filter(look -> !look.topicId().equals(from.source().topicId()))
+                .isPresent()) {
+            return false;
         }
-        checked = Instant.now();
-        boolean unmoved = books.position().equals(stored);
-        if (!unmoved) {
-            LOG.warn("The store's position has changed under this consumer, which goes on from there");
-        }
-        return unmoved;
+        return (batch.next() == from.offset() && Instant.now().isBefore(checked.plus(IDLE_CHECK))) || readState();
     }
 
-    /** Returns the new position, or null to try again with a smaller batch. */
-    private @Nullable Position apply(Position from, Batch batch) {
+    /** Returns whether the position is as it was left. */
+    private boolean readState() {
+        checked = Instant.now();
+        state = books.state();
+        Optional<Position> found = state.position();
+        Optional<Position> before = lastRead;
+        lastRead = found;
+        if (found.equals(stored)) {
+            return true;
+        }
+        if (batches == 1 && before.isEmpty() && found.isEmpty()) {
+            throw new TidemarkException(
+                    "The store does not show what was just written to it. Check that sparql.query-url and sparql.update-url lead to the same data, and that nothing wipes it.");
+        }
+        standby.moved(before, found);
+        stored = found;
+        return false;
+    }
+
+    /** Returns the new position, or null to go on from the store's, perhaps with a smaller batch. */
+    private @Nullable Position apply(Position from, Batch batch, boolean isLast) {
         Instant start = Instant.now();
+        if (!state.staleWrites().isEmpty()) {
+            Position setBack = from.movedTo(
+                            from.offset(),
+                            from.owedUntil(),
+                            housekeeping.undoStaleWrites(state, from).doubting(Instant.now()))
+                    .writtenBy(standby.name(), from.bytesPerSecond());
+            books.commit(List.of(), stored.orElse(null), from, setBack);
+            if (books.position().equals(Optional.of(setBack))) {
+                store.update(store.sparql()
+                        .delete(state.staleWrites().stream()
+                                .map(StaleWrite::note)
+                                .toList()));
+            }
+            return null;
+        }
+        housekeeping.tidy(state);
+        state = state.withoutChores();
         Position next;
         try {
-            Planner.Result plan = planner.plan(batch.changes(), unfinished);
+            Planner.Result plan = planner.plan(batch.changes());
             next = commit(
                     from,
                     batch,
                     plan.operations(),
-                    plan.doubts().stream().map(rejections::doubt).toList());
+                    plan.doubts().stream().map(reporter.rejections()::doubt).toList(),
+                    isLast);
         } catch (StoreException e) {
             return recover(from, batch, e);
         }
-        unfinished = Map.of();
         mutations += batch.changes().size();
         pace.applied(batch, Duration.between(start, Instant.now()));
         return next;
@@ -221,80 +278,101 @@ public final class Applier implements AutoCloseable {
         if (failure.kind() != StoreException.Kind.TOO_LARGE) {
             books.probe();
         }
-        if (failure.kind() == StoreException.Kind.TOO_LARGE
-                || batch.changes().size() > 1
-                || !books.position().equals(stored)) {
+        if (failure.kind() == StoreException.Kind.TOO_LARGE || batch.changes().size() > 1 || !readState()) {
             failures++;
             return null;
         }
-        refusals = refusedAt == from.offset() ? refusals + 1 : 1;
-        refusedAt = from.offset();
-        if (refusals < REFUSALS || batch.changes().isEmpty()) {
+        if (batch.changes().isEmpty()) {
             throw failure;
         }
         Change change = batch.changes().get(0);
+        // A refusal counts against the mutation only while the store takes as much of something harmless.
+        int earlier = refusedAt == from.offset() ? refusals : 0;
+        refusals = 0;
+        books.probeWrite(change.gained().size());
+        refusals = earlier + 1;
+        refusedAt = from.offset();
+        if (refusals < REFUSALS) {
+            throw failure;
+        }
         LOG.warn(
                 "Passing over the mutation of {} at {}: {}",
                 change.mutation().entity(),
                 change.source(),
                 failure.getMessage());
-        return commit(from, batch, List.of(), rejections.refused(change, TidemarkException.reason(failure)));
+        return commit(
+                from,
+                batch,
+                List.of(),
+                reporter.rejections().refused(change, TidemarkException.reason(failure)),
+                false);
     }
 
-    private Position commit(Position from, Batch batch, List<String> operations, List<Message> doubts) {
-        List<Message> messages =
-                Stream.concat(batch.rejections().stream(), doubts.stream()).toList();
-        sender.send(messages);
-        reports += messages.size();
-        deadLetters += messages.stream()
-                .filter(message -> message.channel() == Channel.DEAD_LETTER)
-                .count();
+    private Position commit(Position from, Batch batch, List<String> operations, List<Message> doubts, boolean isLast) {
+        reporter.send(
+                Stream.concat(batch.rejections().stream(), doubts.stream()).toList());
         horizon.passed(batch.readThrough());
+        Completeness known = verification.review(reporter.doubting(from.completeness()), state, horizon);
 
-        Instant now = Instant.now();
-        batch.changes().stream()
-                .map(Change::mutation)
-                .filter(mutation -> !mutation.repair()
-                        && mutation.time()
-                                .isBefore(now.plus(installation.settings().slack())))
-                .forEach(mutation -> newestEdit = ComparableUtils.max(newestEdit, mutation.time()));
-        Position next = from.movedTo(
-                        batch.next(),
-                        Math.max(from.owedUntil(), batch.owedUntil()),
-                        pace.bytesPerSecond(from.bytesPerSecond()))
-                .reaching(newestEdit, horizon.vouched());
-        boolean heartbeat = !next.vouched()
-                .isBefore(from.vouched().plus(installation.settings().sparql().heartbeat()));
-        if (batch.next() == from.offset() && operations.isEmpty() && !heartbeat) {
+        long owedUntil = Math.max(from.owedUntil(), batch.owedUntil());
+        boolean isOwed = owedUntil > 0 && batch.next() <= owedUntil;
+        Completeness reached = tracker.advance(
+                known,
+                isOwed
+                        ? CompletenessTracker.Offer.NOTHING
+                        : CompletenessTracker.Offer.of(
+                                horizon, installation.settings().verify().patience()));
+        Duration heartbeat =
+                isLast ? Duration.ofMillis(1) : installation.settings().sparql().heartbeat();
+        if (batch.next() == from.offset()
+                && operations.isEmpty()
+                && !reached.isNewsAfter(from.completeness(), heartbeat)) {
             return from;
         }
-        store.update(Stream.concat(operations.stream(), books.move(stored.orElse(null), next).stream())
-                .toList());
+        Position next = from.movedTo(batch.next(), isOwed ? owedUntil : 0, reached)
+                .writtenBy(standby.name(), pace.bytesPerSecond(from.bytesPerSecond()));
+        books.commit(operations, stored.orElse(null), from, next);
         stored = Optional.of(next);
+        state = state.with(next);
+        checked = batches == 0 ? Instant.EPOCH : checked;
+
+        reporter.committed(next.offset());
+        horizon.applied(batch.changes());
         batches++;
         return next;
     }
 
     private void publishStatus() {
-        long offset = position == null ? status.offset() : position.offset();
+        Position now = position;
+        Optional<Horizon.Look> look = horizon.latest();
+        long offset = now == null ? status.offset() : now.offset();
         status = new ApplyStatus(
                 mutations,
                 superseded,
                 batches,
-                reports,
-                deadLetters,
+                reporter.records(),
+                reporter.deadLetters(),
                 failures,
                 offset,
-                Math.max(0, horizon.end() - offset),
-                position == null ? status.edited() : position.edited(),
-                position == null ? status.caughtUp() : horizon.caughtUp());
+                look.map(last -> Math.max(0, last.end() - offset)).orElse(status.behind()),
+                now == null ? status.edited() : now.completeness().through(),
+                now == null ? status.caughtUp() : horizon.caughtUp(),
+                now == null || look.isEmpty()
+                        ? Instant.EPOCH
+                        : ApplyStatus.readyUntil(now, look.get().freshness(), horizon.caughtUp()),
+                Stream.concat(
+                                look.stream().flatMap(last -> last.freshness().faults().stream()),
+                                state.faults("The store").stream())
+                        .toList());
     }
 
     @Override
     public void close() {
         try (reader;
                 feed;
-                sender) {
+                reporter;
+                horizon;
+                verification) {
             store.close();
         }
     }

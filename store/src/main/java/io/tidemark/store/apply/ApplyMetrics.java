@@ -22,7 +22,18 @@ public record ApplyMetrics(PrometheusRegistry registry, Supplier<ApplyStatus> st
         counter("failures", "Requests that the store did not carry out", ApplyStatus::failures);
         gauge("offset", "The store's position", now -> (double) now.offset());
         gauge("behind_records", "Offsets between the position and the end of the stream", now -> (double) now.behind());
-        gauge("ready", "1 while caught up", now -> now.isReadyAt(Instant.now()) ? 1 : 0);
+        gauge(
+                "ready",
+                "1 while the store works and is complete through a recent time",
+                now -> now.isReadyAt(Instant.now()) ? 1 : 0);
+        gauge(
+                "caught_up",
+                "1 while it keeps reaching the end of the stream",
+                now -> now.isCaughtUpAt(Instant.now()) ? 1 : 0);
+        gauge(
+                "fresh",
+                "1 while it is ready, and nothing is known to be wrong with it",
+                now -> now.isFreshAt(Instant.now()) ? 1 : 0);
         gauge(
                 "lag_seconds",
                 "The age of the lag triple",

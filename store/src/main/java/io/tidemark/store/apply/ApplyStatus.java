@@ -1,7 +1,10 @@
 package io.tidemark.store.apply;
 
+import io.tidemark.kafka.Freshness;
+import io.tidemark.store.sparql.Position;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 
 /**
  * Where a consumer stands, and what it has done since it was started.
@@ -11,8 +14,10 @@ import java.time.Instant;
  * @param reports repairs queued and dead letters written
  * @param failures requests that the store did not carry out
  * @param behind offsets between the store's position and the end of the stream
- * @param edited the time in the lag triple
+ * @param edited the time in the lag triple: every edit before it is in the store
  * @param caughtUp when the stream last ended at an offset that has since been applied
+ * @param readyUntil when that time stops being recent; the epoch while the store fails or may lack older edits
+ * @param faults what is known to be wrong with the copy
  */
 public record ApplyStatus(
         long mutations,
@@ -24,10 +29,35 @@ public record ApplyStatus(
         long offset,
         long behind,
         Instant edited,
-        Instant caughtUp) {
-    private static final Duration READY_WITHIN = Duration.ofSeconds(15);
+        Instant caughtUp,
+        Instant readyUntil,
+        List<String> faults) {
+    private static final Duration CAUGHT_UP_WITHIN = Duration.ofSeconds(15);
 
+    static final ApplyStatus STARTING =
+            new ApplyStatus(0, 0, 0, 0, 0, 0, 0, 0, Instant.EPOCH, Instant.EPOCH, Instant.EPOCH, List.of());
+
+    public boolean isCaughtUpAt(Instant now) {
+        return caughtUp.plus(CAUGHT_UP_WITHIN).isAfter(now);
+    }
+
+    /** A repair that is open ends this only once it has held the lag triple back for long, so that readiness does not flap. */
     public boolean isReadyAt(Instant now) {
-        return caughtUp.plus(READY_WITHIN).isAfter(now);
+        return readyUntil.isAfter(now);
+    }
+
+    public boolean isFreshAt(Instant now) {
+        return isReadyAt(now) && faults.isEmpty();
+    }
+
+    /** A stream without markers has no time while the wiki is quiet, so there it is enough to be caught up. */
+    static Instant readyUntil(Position position, Freshness stream, Instant caughtUp) {
+        if (position.completeness().unverified() != null || stream.gap().isPresent()) {
+            return Instant.EPOCH;
+        }
+        return (stream.marker().isEmpty() && position.offset() > 0
+                        ? caughtUp
+                        : position.completeness().through())
+                .plus(stream.recent());
     }
 }

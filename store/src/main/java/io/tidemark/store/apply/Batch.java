@@ -22,4 +22,8 @@ record Batch(
         long bytes,
         boolean full,
         long owedUntil,
-        long superseded) {}
+        long superseded) {
+    static Batch emptyAt(long offset) {
+        return new Batch(List.of(), List.of(), offset, offset, 0, false, 0, 0);
+    }
+}

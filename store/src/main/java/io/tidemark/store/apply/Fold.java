@@ -35,6 +35,7 @@ final class Fold {
     private boolean whole;
     private boolean mayBeStored;
     private boolean lacksShared;
+    private boolean isRepair = true;
 
     /** Starts from the revision that the store has: 0 if none, and -1 if it is unclear. */
     Fold(EntityId entity, WikiUris uris, long stored, boolean mayHaveStubs) {
@@ -48,6 +49,7 @@ final class Fold {
     /** Returns false for a diff that fits neither before nor after what is there, and leaves that one out. */
     boolean add(Change change) {
         Mutation mutation = change.mutation();
+        isRepair &= mutation.repair();
         if (mutation.operation() != Operation.DIFF) {
             whole = true;
             lacksShared = change.last().lacksShared();
@@ -81,6 +83,11 @@ final class Fold {
 
     EntityId entity() {
         return entity;
+    }
+
+    /** Whether only repairs caused its changes. */
+    boolean isRepair() {
+        return isRepair;
     }
 
     long version() {

@@ -1,84 +1,172 @@
 package io.tidemark.store.apply;
 
+import io.tidemark.kafka.Freshness;
+import io.tidemark.kafka.FreshnessLog;
+import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
-import io.tidemark.kafka.ProgressLog;
 import io.tidemark.kafka.Records;
 import io.tidemark.model.Channel;
-import io.tidemark.model.Deployment;
 import io.tidemark.model.TidemarkException;
-import io.tidemark.model.report.Progress;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.compare.ComparableUtils;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds out whether the consumer has reached the end of the stream, and what the updater vouches for there. */
-final class Horizon {
+/**
+ * Finds out whether the consumer has reached the end of the stream, and how complete the stream is there. It looks on a
+ * thread of its own, since another part's open transaction can hold up a look, and must not hold up edits.
+ */
+final class Horizon implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Horizon.class);
     private static final Duration PERIOD = Duration.ofSeconds(1);
 
-    /** At this time the stream ended at this offset, and held every edit made before {@code vouched}. */
-    private record Goal(Instant time, long end, Instant vouched) {}
+    /**
+     * The stream ended at an offset, after it had been found this fresh.
+     *
+     * @param meanwhile what the mutations that had been applied before the look make the store complete through
+     */
+    record Look(Freshness freshness, String topicId, long end, Optional<Instant> meanwhile) {}
 
+    private final Installation installation;
+    private final TopicPartition stream;
     private final LogReader reader;
-    private final Deployment deployment;
-    private final ProgressLog progress;
-    private Goal goal = new Goal(Instant.EPOCH, 0, Instant.EPOCH);
-    private Goal reached = goal;
-    private long end;
-    private Instant looked = Instant.EPOCH;
+    private final FreshnessLog log;
+    private final ExecutorService thread =
+            Executors.newSingleThreadExecutor(task -> new Thread(task, "tidemark-horizon"));
+    private @Nullable CompletableFuture<Look> pending;
+    private @Nullable Look latest;
+    private @Nullable Look goal;
+    private @Nullable Look reached;
+    private Instant asked = Instant.EPOCH;
+    private Instant newestEdit = Instant.EPOCH;
+    private Instant lastMade = Instant.EPOCH;
 
-    Horizon(LogReader reader, Deployment deployment) {
-        this.reader = reader;
-        this.deployment = deployment;
-        this.progress = new ProgressLog(reader, deployment);
+    Horizon(Installation installation) {
+        this.installation = installation;
+        this.stream = Records.log(Channel.MUTATION, installation.deployment());
+        this.reader = new LogReader(installation.kafka());
+        this.log = new FreshnessLog(reader, installation);
     }
 
-    /** Sets a new goal at the end of the stream. The marker is read first, so that its mutations lie before that end. */
+    /** Looks now, and waits a moment for the answer. */
     void look() {
-        looked = Instant.now();
-        Instant vouched = progress.latestIfAny().map(Progress::completeThrough).orElse(Instant.EPOCH);
-        end = reader.end(Records.log(Channel.MUTATION, deployment));
-        goal = new Goal(looked, end, vouched);
+        goal = null;
+        try {
+            start().get(PERIOD.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.debug("A later step takes up this look", e);
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
+    }
+
+    /** Notes mutations that the store has. */
+    void applied(List<Change> changes) {
+        Instant future = Instant.now().plus(installation.settings().slack());
+        for (Change change : changes) {
+            lastMade = change.last().origin().sent();
+            if (!change.mutation().repair() && change.mutation().time().isBefore(future)) {
+                newestEdit = ComparableUtils.max(newestEdit, change.mutation().time());
+            }
+        }
     }
 
     /** Notes how far the stream has been read, and now and then looks at its end again. */
     void passed(long offset) {
-        if (offset >= goal.end()) {
-            reached = goal;
+        if (pending != null && pending.isDone()) {
+            take(pending);
         }
-        if (Instant.now().isBefore(looked.plus(PERIOD))) {
-            return;
+        for (Look look : Stream.of(goal, latest).filter(Objects::nonNull).toList()) {
+            if (offset >= look.end()) {
+                reached = look;
+                goal = look.equals(latest) ? null : latest;
+            }
         }
-        Goal unmet = isReached() ? null : goal;
-        try {
-            look();
-        } catch (TidemarkException e) {
-            LOG.warn("{}", e.getMessage());
+        if (pending == null && Instant.now().isAfter(asked.plus(PERIOD))) {
+            pending = start();
         }
-        goal = unmet == null ? goal : unmet;
     }
 
-    boolean isReached() {
-        return reached.equals(goal);
+    /** The newest look. */
+    Optional<Look> latest() {
+        return Optional.ofNullable(latest);
+    }
+
+    /** The newest look whose end has been passed. */
+    Optional<Look> reached() {
+        return Optional.ofNullable(reached);
     }
 
     /** When the stream last ended at an offset that has since been read. */
     Instant caughtUp() {
-        return reached.time();
-    }
-
-    /** Every edit before this has been read. */
-    Instant vouched() {
-        return reached.vouched();
-    }
-
-    long end() {
-        return end;
+        return reached().map(look -> look.freshness().looked()).orElse(Instant.EPOCH);
     }
 
     /** For a store that may have gone back. */
     void forget() {
-        reached = new Goal(Instant.EPOCH, 0, Instant.EPOCH);
+        if (!lastMade.equals(Instant.EPOCH)) {
+            pending = null;
+            latest = null;
+            asked = Instant.EPOCH;
+        }
+        reached = null;
+        newestEdit = Instant.EPOCH;
+        lastMade = Instant.EPOCH;
+    }
+
+    private CompletableFuture<Look> start() {
+        Instant edit = newestEdit;
+        Optional<Instant> made = Optional.of(lastMade).filter(unused -> goal != null);
+        asked = Instant.now();
+        pending = CompletableFuture.supplyAsync(
+                () -> {
+                    Freshness freshness = log.look();
+                    // Without markers, as on Wikimedia's stream, there is only the newest edit to go by.
+                    Optional<Instant> meanwhile = freshness.marker().isEmpty()
+                            ? Optional.of(edit)
+                            : freshness
+                                    .completeThrough()
+                                    .flatMap(newest -> made.flatMap(log::completeBefore)
+                                            .map(time -> ComparableUtils.min(time, newest)));
+                    long end = reader.end(stream);
+                    return new Look(freshness, reader.topicId(stream.topic()), end, meanwhile);
+                },
+                thread);
+        return pending;
+    }
+
+    private void take(CompletableFuture<Look> done) {
+        pending = null;
+        try {
+            latest = done.join();
+            goal = goal == null ? latest : goal;
+        } catch (CompletionException e) {
+            LOG.warn("Cannot tell how fresh the stream is: {}", TidemarkException.reason(e));
+        }
+    }
+
+    @Override
+    public void close() {
+        thread.shutdownNow();
+        try (reader) {
+            thread.awaitTermination(10, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 }

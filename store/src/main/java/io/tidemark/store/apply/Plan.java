@@ -2,6 +2,7 @@ package io.tidemark.store.apply;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tidemark.model.EntityId;
 import io.tidemark.rdf.Delta;
 import io.tidemark.rdf.Triple;
 import io.tidemark.rdf.Vocabulary;
@@ -36,9 +37,12 @@ final class Plan {
     private final Set<Triple> removals = new LinkedHashSet<>();
     private final Set<Triple> insertions = new LinkedHashSet<>();
     /** Subjects and predicates whose objects all go, since what the store answers for them would not delete them. */
-    private final Set<String> cleared = new LinkedHashSet<>();
+    private final Set<Triple> cleared = new LinkedHashSet<>();
 
     private final Set<Triple> notes = new LinkedHashSet<>();
+    /** The subjects that lose triples to an edit, and not only to a repair. */
+    private final Set<String> edited = new HashSet<>();
+
     private final Releases releases;
     private final Twins twins = new Twins();
 
@@ -54,13 +58,14 @@ final class Plan {
         remove(lost, node -> rewritten.contains(node) || !unlinked.contains(node))
                 .forEach(twins::removed);
         insertions.addAll(gained);
+        edited.addAll(terms(lost, Triple::subject));
     }
 
     /**
      * Adds what turns an entity's stored triples into the wanted ones. A value node's name is a hash of the value as it is
      * spelled, so while the links to them stay the same, the store's own spellings are no difference.
      */
-    void replace(Set<Triple> stored, Set<Triple> wanted) {
+    void replace(Set<Triple> stored, Set<Triple> wanted, boolean isRepair) {
         boolean byValue = valueLinks(stored).equals(valueLinks(wanted));
         Delta delta = byValue ? StoredForm.compare(stored, wanted) : Delta.between(stored, wanted);
         // Parts go before the links that lead to them, by which a second try would have to find them.
@@ -74,7 +79,10 @@ final class Plan {
         if (lost.isEmpty()) {
             return;
         }
-        Set<String> slots = new HashSet<>();
+        if (!isRepair) {
+            lost.forEach(triple -> edited.add(triple.subject()));
+        }
+        Set<Triple> slots = new HashSet<>();
         for (Triple triple : remove(lost, terms(wanted, Triple::subject)::contains)) {
             if (!StoredForm.readsBackWhole(triple)) {
                 slots.add(slot(triple));
@@ -92,10 +100,12 @@ final class Plan {
                 .forEach(node -> notes.add(Bookkeeping.note(node)));
     }
 
-    /** Takes up the releases that an earlier update noted and did not finish. */
-    void finish(Triple note, List<Triple> released) {
-        notes.add(note);
-        released.forEach(releases::add);
+    /** Takes back removals from statements that another entity holds too, and returns the entities to repair. */
+    Set<EntityId> spareSharedStatements(SparqlStore store) {
+        SharedStatements shared = SharedStatements.find(store, uris, removals, insertions, edited);
+        removals.removeIf(triple -> shared.kept().contains(triple.subject()));
+        cleared.removeIf(slot -> shared.kept().contains(slot.subject()));
+        return shared.toRepair();
     }
 
     /** The sitelinks that some entity gives up. */
@@ -113,7 +123,14 @@ final class Plan {
         Map<Boolean, List<Triple>> inserted = byBeingVersions(insertions);
         return Stream.of(
                         sparql.insert(notes),
-                        sparql.modify("DELETE", "?s ?p ?o", "?s ?p", cleared, sparql.in("?s ?p ?o")),
+                        sparql.modify(
+                                "DELETE",
+                                "?s ?p ?o",
+                                "?s ?p",
+                                cleared.stream()
+                                        .map(slot -> Sparql.row(slot.subject(), slot.predicate()))
+                                        .toList(),
+                                sparql.in("?s ?p ?o")),
                         sparql.delete(requireNonNull(removed.get(false))),
                         releases.sweepSitelinks(sparql),
                         sparql.insert(requireNonNull(inserted.get(false))),
@@ -158,8 +175,8 @@ final class Plan {
         return uris.isShared(triple) || triple.predicate().equals(Vocabulary.ABOUT);
     }
 
-    private static String slot(Triple triple) {
-        return Sparql.row(triple.subject(), triple.predicate());
+    private static Triple slot(Triple triple) {
+        return new Triple(triple.subject(), triple.predicate(), "");
     }
 
     private static Map<Boolean, List<Triple>> byBeingVersions(Set<Triple> triples) {

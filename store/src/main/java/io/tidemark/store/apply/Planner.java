@@ -8,7 +8,6 @@ import io.tidemark.model.mutation.Operation;
 import io.tidemark.rdf.Triple;
 import io.tidemark.rdf.Vocabulary;
 import io.tidemark.rdf.WikiUris;
-import io.tidemark.store.sparql.Bookkeeping;
 import io.tidemark.store.sparql.EntityReader;
 import io.tidemark.store.sparql.SparqlStore;
 import java.util.Collection;
@@ -43,8 +42,7 @@ final class Planner {
         this.reader = new EntityReader(store, uris);
     }
 
-    /** Plans the changes, and the end of the work that some {@link Bookkeeping#notes} tell of. */
-    Result plan(List<Change> changes, Map<Triple, List<Triple>> notes) {
+    Result plan(List<Change> changes) {
         Map<EntityId, Doubt> doubts = new LinkedHashMap<>();
         Collection<Fold> folds = fold(changes, doubts);
 
@@ -52,16 +50,25 @@ final class Planner {
         folds.stream().filter(Fold::replacesStored).forEach(fold -> toCompare.put(fold.entity(), fold.gained()));
         Map<EntityId, Set<Triple>> stored = reader.read(toCompare);
         Plan plan = new Plan(uris);
-        notes.forEach(plan::finish);
+
         for (Fold fold : folds) {
             if (fold.replacesStored()) {
                 Set<Triple> inStore = requireNonNull(stored.get(fold.entity()));
-                plan.replace(inStore, fold.content(inStore));
+                plan.replace(inStore, fold.content(inStore), fold.isRepair());
             } else {
                 plan.patch(fold.lost(), fold.gained());
             }
         }
 
+        for (EntityId holder : plan.spareSharedStatements(store)) {
+            doubts.putIfAbsent(
+                    holder,
+                    new Doubt(
+                            holder,
+                            "statement_shared",
+                            0,
+                            changes.get(changes.size() - 1).last().origin()));
+        }
         // A sitelink that another entity holds too stays, but may keep badges of the one that gives it up.
         for (Triple about : store.withSubjects(plan.sitelinksGivenUp(), Vocabulary.ABOUT)) {
             if (!plan.removes(about) && !changes.isEmpty()) {

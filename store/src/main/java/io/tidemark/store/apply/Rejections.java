@@ -24,10 +24,7 @@ record Rejections(SideOutputs sideOutputs) {
     /** A dead letter, and a repair if the entity is known. */
     List<Message> unreadable(ConsumerRecord<byte[], byte[]> record, @Nullable Chunk chunk, String reason) {
         Instant now = Instant.now();
-        Origin origin = chunk == null
-                ? new Origin(
-                        "unknown", record.topic(), "unknown", UUID.randomUUID().toString(), now)
-                : chunk.origin();
+        Origin origin = chunk == null ? unknownOrigin(record.topic()) : chunk.origin();
         Optional<EntityId> entity = chunk == null
                 ? EntityId.tryParse(Records.key(record))
                 : Optional.of(chunk.share().entity());
@@ -61,5 +58,9 @@ record Rejections(SideOutputs sideOutputs) {
     Message doubt(Planner.Doubt doubt) {
         return sideOutputs.storeInconsistency(
                 doubt.entity(), doubt.problem(), doubt.stored(), doubt.origin(), Instant.now());
+    }
+
+    static Origin unknownOrigin(String stream) {
+        return new Origin("unknown", stream, "unknown", UUID.randomUUID().toString(), Instant.now());
     }
 }

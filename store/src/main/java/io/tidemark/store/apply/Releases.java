@@ -3,6 +3,7 @@ package io.tidemark.store.apply;
 import io.tidemark.rdf.Triple;
 import io.tidemark.rdf.Vocabulary;
 import io.tidemark.rdf.WikiUris;
+import io.tidemark.store.sparql.Bookkeeping;
 import io.tidemark.store.sparql.Decimals;
 import io.tidemark.store.sparql.Sparql;
 import java.util.ArrayList;
@@ -51,8 +52,9 @@ final class Releases {
     List<String> sweepSharedNodes(Sparql sparql) {
         List<String> operations = new ArrayList<>(
                 sweep(sparql, sites, Vocabulary.WIKI_GROUP, sparql.in("?page " + Vocabulary.IS_PART_OF + " ?node")));
-        // A normalized value refers to itself.
-        String use = sparql.in("?referrer ?link ?node") + " FILTER(?referrer != ?node)";
+        // A normalized value refers to itself, and a note to the node that it is about.
+        String use = sparql.in("?referrer ?link ?node") + " FILTER(?referrer != ?node && ?referrer != "
+                + Bookkeeping.SUBJECT + ")";
         Set<String> level = nodes.keySet();
         for (int depth = 0; depth < LONGEST_CHAIN && !level.isEmpty(); depth++) {
             List<Triple> known = level.stream()
@@ -66,7 +68,7 @@ final class Releases {
             operations.addAll(sparql.modify(
                     "DELETE", "?node ?p ?o", "?node ?p ?o", decimals, "FILTER NOT EXISTS { " + use + " }"));
             level = known.stream()
-                    .filter(triple -> uris.isValueOrReference(triple.object())
+                    .filter(triple -> (uris.isValueOrReference(triple.object()) || nodes.containsKey(triple.object()))
                             && !triple.object().equals(triple.subject()))
                     .map(Triple::object)
                     .collect(Collectors.toSet());

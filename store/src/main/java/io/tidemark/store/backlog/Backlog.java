@@ -10,6 +10,7 @@ import io.tidemark.rdf.WikiUris;
 import io.tidemark.store.apply.Resumption;
 import io.tidemark.store.apply.Survey;
 import io.tidemark.store.sparql.Bookkeeping;
+import io.tidemark.store.sparql.Completeness;
 import io.tidemark.store.sparql.Position;
 import io.tidemark.store.sparql.SparqlStore;
 import java.time.Duration;
@@ -52,6 +53,11 @@ public final class Backlog implements AutoCloseable {
 
     public long end() {
         return reader.end(stream);
+    }
+
+    /** Fails if the store is another stream's. */
+    public void checkOwner() {
+        Resumption.of(books, reader, installation);
     }
 
     /** Whether Kafka no longer has all that the store needs. */
@@ -146,11 +152,19 @@ public final class Backlog implements AutoCloseable {
             Position here = now.here();
             if (now.gap().isEmpty()
                     && here.offset() >= stretch.to()
-                    && now.stored().equals(Optional.of(here))) {
+                    && now.stored().map(Position::source).equals(Optional.of(here.source()))) {
                 return;
             }
-            store.update(books.move(
-                    now.stored().orElse(null), here.movedTo(stretch.to(), here.owedUntil(), here.bytesPerSecond())));
+            Completeness completeness = here.completeness().doubting(Instant.now());
+            if (now.gap().isPresent()) {
+                completeness =
+                        completeness.with(new Completeness.Unverified(Completeness.Cause.SKIPPED, Instant.now()));
+            }
+            books.commit(
+                    List.of(),
+                    now.stored().orElse(null),
+                    here,
+                    here.movedTo(stretch.to(), here.owedUntil(), completeness));
         }
         throw new TidemarkException(
                 "The repairs are queued, but the store's position would not move. Stop its consumer, and run this again.");

@@ -9,16 +9,20 @@ import io.tidemark.model.TidemarkException;
 import io.tidemark.wiki.RetryAfter;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hc.client5.http.auth.AuthScope;
 import org.apache.hc.client5.http.classic.methods.HttpPost;
 import org.apache.hc.client5.http.config.ConnectionConfig;
 import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.impl.DefaultHttpRequestRetryStrategy;
 import org.apache.hc.client5.http.impl.auth.BasicAuthCache;
 import org.apache.hc.client5.http.impl.auth.CredentialsProviderBuilder;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
@@ -29,7 +33,9 @@ import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.HttpHeaders;
 import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.HttpRequest;
 import org.apache.hc.core5.http.io.entity.StringEntity;
+import org.apache.hc.core5.http.protocol.HttpContext;
 import org.apache.hc.core5.io.CloseMode;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
@@ -45,6 +51,41 @@ final class Endpoint implements AutoCloseable {
 
     private static final RequestConfig ASK_FIRST =
             RequestConfig.custom().setExpectContinueEnabled(true).build();
+
+    private static final String REPEATABLE = "tidemark.repeatable";
+
+    /** Each connection that the pool keeps may have been closed by the store. */
+    private static final int KEPT_CONNECTIONS = 5;
+
+    /**
+     * What to send.
+     *
+     * @param splittable whether it can be sent in smaller pieces, should it be too large
+     * @param repeatable whether it does no harm if the store gets it twice
+     */
+    record Request(String type, String body, boolean splittable, boolean repeatable) {}
+
+    /** Sends a request again at once if its connection was closed before any answer. */
+    private static final class AfterHangUp extends DefaultHttpRequestRetryStrategy {
+        AfterHangUp() {
+            super(
+                    KEPT_CONNECTIONS,
+                    TimeValue.ZERO_MILLISECONDS,
+                    List.of(InterruptedIOException.class, UnknownHostException.class, ConnectException.class),
+                    List.of());
+        }
+
+        @Override
+        public boolean retryRequest(HttpRequest request, IOException failure, int tries, HttpContext context) {
+            return Boolean.TRUE.equals(context.getAttribute(REPEATABLE))
+                    && super.retryRequest(request, failure, tries, context);
+        }
+
+        @Override
+        protected boolean handleAsIdempotent(HttpRequest request) {
+            return true;
+        }
+    }
 
     /** Reads a successful answer. */
     interface Reader {
@@ -87,7 +128,7 @@ final class Endpoint implements AutoCloseable {
                                 .build())
                         .build())
                 .setDefaultCredentialsProvider(credentials.build())
-                .disableAutomaticRetries()
+                .setRetryStrategy(new AfterHangUp())
                 .disableRedirectHandling()
                 .disableContentCompression()
                 .build();
@@ -98,10 +139,11 @@ final class Endpoint implements AutoCloseable {
         return limit;
     }
 
-    /** Sends a request, which if it is too large can or cannot be sent in smaller pieces. */
-    void post(String type, String body, boolean splittable, Reader reader) {
+    void post(Request what, Reader reader) {
+        String body = what.body();
+        boolean splittable = what.splittable();
         HttpPost request = new HttpPost(url);
-        request.setEntity(new StringEntity(body, ContentType.create(type, UTF_8)));
+        request.setEntity(new StringEntity(body, ContentType.create(what.type(), UTF_8)));
         request.setHeader(HttpHeaders.ACCEPT, isFuseki ? Results.ACCEPT_BINARY : Results.ACCEPT_JSON);
         if (token != null) {
             request.setHeader(HttpHeaders.AUTHORIZATION, "Bearer " + token.reveal());
@@ -111,6 +153,7 @@ final class Endpoint implements AutoCloseable {
         }
         HttpClientContext context = HttpClientContext.create();
         context.setAuthCache(logins);
+        context.setAttribute(REPEATABLE, what.repeatable() && body.length() <= SENT_UNASKED);
         try {
             http.execute(request, context, response -> {
                 isFuseki = response.containsHeader("Fuseki-Request-Id");

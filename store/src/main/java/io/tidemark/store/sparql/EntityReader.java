@@ -92,6 +92,11 @@ public final class EntityReader {
         return stored;
     }
 
+    /** The triples of these nodes, and of the statements, references and values that they lead to. */
+    public List<Triple> partsOf(Set<String> nodes) {
+        return fetch(nodes).values().stream().flatMap(List::stream).toList();
+    }
+
     private Map<String, List<Triple>> fetch(Set<String> roots) {
         Map<String, List<Triple>> bySubject = new HashMap<>();
         Set<String> asked = new HashSet<>(roots);

@@ -30,6 +30,7 @@ public final class SparqlStore implements AutoCloseable {
     private static final int ENCODING_SHARE = 4;
 
     private static final int CONCURRENT_QUERIES = 3;
+    private static final String BETWEEN_OPERATIONS = " ;\n";
 
     private final ExecutorService readers = Executors.newFixedThreadPool(CONCURRENT_QUERIES, task -> {
         Thread thread = new Thread(task, "tidemark-store-reader");
@@ -115,13 +116,34 @@ public final class SparqlStore implements AutoCloseable {
         return matching("?o", objects, predicate);
     }
 
-    /** Sends operations in order: in one request, unless the store has refused one so large. */
+    /** Sends operations in order: in one request, unless the store has refused one so large. It may send one twice. */
     public void update(List<String> operations) {
-        for (String request : Sparql.pack(operations, " ;\n", Integer.MAX_VALUE, updates.limit())) {
-            // One that is over the limit already is a single triple, and will never fit.
-            updates.post(
-                    "application/sparql-update", request, request.length() <= updates.limit(), (type, answer) -> {});
+        requests(operations, 0).forEach(request -> send(request, true));
+    }
+
+    /** The same, never twice, and with a guard that ends each request up to where the last operations begin. */
+    void updateOnce(List<String> operations, List<String> guards, List<String> last) {
+        String guard = String.join(BETWEEN_OPERATIONS, guards);
+        List<String> all = new ArrayList<>(operations);
+        all.add(guard);
+        all.addAll(last);
+        boolean guarded = false;
+        for (String request : requests(all, guard.length() + BETWEEN_OPERATIONS.length())) {
+            guarded = guarded || request.contains(guard);
+            send(guarded ? request : request + BETWEEN_OPERATIONS + guard, false);
         }
+    }
+
+    private List<String> requests(List<String> operations, int spare) {
+        return Sparql.pack(operations, BETWEEN_OPERATIONS, Integer.MAX_VALUE, updates.limit() - spare);
+    }
+
+    private void send(String request, boolean repeatable) {
+        // One that is over the limit already is a single triple, and will never fit.
+        updates.post(
+                new Endpoint.Request(
+                        "application/sparql-update", request, request.length() <= updates.limit(), repeatable),
+                (type, answer) -> {});
     }
 
     private String pattern(String predicate) {
@@ -180,9 +202,11 @@ public final class SparqlStore implements AutoCloseable {
     private long run(String query, String predicate, Consumer<Triple> rows) {
         AtomicLong count = new AtomicLong();
         queries.post(
-                "application/x-www-form-urlencoded",
-                "query=" + URLEncoder.encode(query, UTF_8),
-                query.contains(") ("),
+                new Endpoint.Request(
+                        "application/x-www-form-urlencoded",
+                        "query=" + URLEncoder.encode(query, UTF_8),
+                        query.contains(") ("),
+                        true),
                 (type, answer) -> {
                     try {
                         count.set(Results.read(type, answer, predicate, rows));

@@ -9,6 +9,7 @@ import io.tidemark.model.event.Event;
 import io.tidemark.model.event.Origin;
 import io.tidemark.model.event.PageChange;
 import io.tidemark.model.event.RepairEvent;
+import io.tidemark.model.report.Conditions;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -109,6 +110,19 @@ public final class Fields {
     public static <V> Map<String, V> readMap(DataInput in, Parser<V> parser) throws IOException {
         return readList(in, unused -> Map.entry(in.readUTF(), parser.read(in))).stream()
                 .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    public static void writeConditions(Conditions conditions, DataOutput out) throws IOException {
+        writeList(Stream.ofNullable(conditions.gap()).toList(), out, Fields::writeTime);
+        out.writeBoolean(conditions.fromDump());
+        writeList(Stream.ofNullable(conditions.outage()).toList(), out, Fields::writeText);
+    }
+
+    public static Conditions readConditions(DataInput in) throws IOException {
+        return new Conditions(
+                readList(in, Fields::readTime).stream().findFirst().orElse(null),
+                in.readBoolean(),
+                readList(in, Fields::readText).stream().findFirst().orElse(null));
     }
 
     public static void writeOrigin(Origin origin, DataOutput out) throws IOException {

@@ -28,6 +28,7 @@ import java.util.function.Consumer;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Sends the operator's output to the outbox, counts it, and knows how much of it no checkpoint has yet covered. */
 final class Emitter implements Agenda.Outputs {
@@ -44,6 +45,7 @@ final class Emitter implements Agenda.Outputs {
     private final NavigableMap<Long, Long> bytesByCheckpoint = new TreeMap<>();
     private long bytes;
     private long coveredBytes;
+    private @Nullable Instant gap;
 
     Emitter(Deployment deployment, MutationBuilder builder, Consumer<Outgoing> outbox, MetricGroup metrics) {
         this.deployment = deployment;
@@ -98,6 +100,16 @@ final class Emitter implements Agenda.Outputs {
 
     @Override
     public void inconsistent(Arrival arrival, PageChange change, EntityState before, Inconsistency inconsistency) {
+        // What was heard before the last gap tells of the same restore.
+        if (inconsistency == Inconsistency.REVISION_REUSED && (gap == null || before.heard() > gap.toEpochMilli())) {
+            gap = Instant.now();
+            LoggerFactory.getLogger(Emitter.class)
+                    .warn(
+                            "{} has a new edit with revision {}, and was at {} already: the wiki seems to have been restored from a backup. No store is fresh until 'tidemark verify --repair' has run",
+                            change.entity(),
+                            change.revision(),
+                            before.revision());
+        }
         send(
                 List.of(sideOutputs.inconsistency(arrival, change, before, inconsistency, Instant.now())),
                 inconsistencies);
@@ -117,6 +129,12 @@ final class Emitter implements Agenda.Outputs {
         bytes += messages.stream().mapToLong(Message::size).sum();
         requireNonNull(counter).inc();
         outbox.accept(new Outgoing.Messages(messages));
+    }
+
+    /** When the wiki was last found to have lost edits, of which no event tells. */
+    @Nullable
+    Instant gap() {
+        return gap;
     }
 
     long uncommittedBytes() {

@@ -7,6 +7,7 @@ import io.tidemark.kafka.Installation;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.event.Arrival;
 import io.tidemark.model.mutation.Operation;
+import io.tidemark.model.report.Conditions;
 import io.tidemark.model.sequencing.Agenda;
 import io.tidemark.model.sequencing.Decision;
 import io.tidemark.model.sequencing.EntityState;
@@ -148,7 +149,12 @@ public final class EntityOperator extends AbstractStreamOperator<Outgoing>
         Instant completeThrough =
                 agenda.work().map(Work::floor).min(Comparator.naturalOrder()).orElseGet(Instant::now);
         int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
-        output.collect(new StreamRecord<>(new Outgoing.Tally(subtask, agenda.size(), completeThrough, Instant.EPOCH)));
+        output.collect(new StreamRecord<>(new Outgoing.Tally(
+                subtask,
+                agenda.size(),
+                completeThrough,
+                Instant.EPOCH,
+                new Conditions(emitter.gap(), false, dispatcher.outage().orElse(null)))));
     }
 
     @Override

@@ -147,8 +147,10 @@ final class RecentChangesFeed implements Feed {
     }
 
     private List<Input> take(List<RecentChange> rows) throws ExecutionException, InterruptedException {
-        List<RecentChange> fresh =
-                rows.stream().filter(row -> !seen.containsKey(row.id())).toList();
+        List<RecentChange> fresh = rows.stream()
+                // A wiki that is restored from a backup uses ids again.
+                .filter(row -> !row.time().equals(seen.get(row.id())))
+                .toList();
         Set<Long> withMedia = new HashSet<>();
         List<Long> ofFiles = fresh.stream()
                 .filter(row -> row.revision() > 0 && row.isIn(EntityKind.MEDIA, site))

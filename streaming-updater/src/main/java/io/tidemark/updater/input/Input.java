@@ -20,8 +20,8 @@ public sealed interface Input {
     /** An event, with the partition that it came from and the time at which it was written there. */
     record Taken(Event event, String partition, Instant written) implements Input {}
 
-    /** A record that could not be used. */
-    record Refused(Message deadLetter) implements Input {}
+    /** A record that could not be used, or a stretch of events that could not be had. */
+    record Refused(Message deadLetter, boolean isGap) implements Input {}
 
     /**
      * How far one source has got.
@@ -53,6 +53,7 @@ public sealed interface Input {
             } else if (input instanceof Refused refused) {
                 out.writeByte('R');
                 Fields.writeMessage(refused.deadLetter(), out);
+                out.writeBoolean(refused.isGap());
             } else if (input instanceof CaughtUp caughtUp) {
                 out.writeByte('C');
                 out.writeUTF(caughtUp.source());
@@ -65,7 +66,7 @@ public sealed interface Input {
         public Input read(DataInput in, int version) throws IOException {
             return switch (in.readByte()) {
                 case 'T' -> new Taken(Fields.readEvent(in), in.readUTF(), Fields.readTime(in));
-                case 'R' -> new Refused(Fields.readMessage(in));
+                case 'R' -> new Refused(Fields.readMessage(in), in.readBoolean());
                 default -> new CaughtUp(in.readUTF(), Fields.readMap(in, Fields::readTime), Fields.readTime(in));
             };
         }

@@ -3,6 +3,7 @@ package io.tidemark.updater.input;
 import io.tidemark.config.Settings;
 import io.tidemark.model.event.Arrival;
 import io.tidemark.model.event.PageChange;
+import io.tidemark.model.report.Conditions;
 import io.tidemark.model.sequencing.Sequencer;
 import io.tidemark.updater.outbox.Outgoing;
 import java.time.Instant;
@@ -21,6 +22,7 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
 
 /** Stamps each event as late or not, and sends dead letters and its progress straight to the outbox. */
 public final class IntakeOperator extends AbstractStreamOperator<Arrival>
@@ -35,6 +37,7 @@ public final class IntakeOperator extends AbstractStreamOperator<Arrival>
     private transient Watermarks watermarks;
     private transient Sequencer sequencer;
     private transient Instant caughtUp;
+    private transient @Nullable Instant gap;
 
     @SuppressWarnings("NullAway.Init") // Flink calls initializeState first.
     public IntakeOperator(Settings settings) {
@@ -67,6 +70,7 @@ public final class IntakeOperator extends AbstractStreamOperator<Arrival>
                     && watermarks.isLate(taken.partition(), change.time(), taken.written(), now);
             output.collect(new StreamRecord<>(new Arrival(taken.event(), late, now, caughtUp)));
         } else if (input instanceof Input.Refused refused) {
+            gap = refused.isGap() ? Instant.now() : gap;
             output.collect(TO_OUTBOX, new StreamRecord<>(new Outgoing.Messages(List.of(refused.deadLetter()))));
         } else if (input instanceof Input.CaughtUp progress) {
             if (!progress.wiki().isEmpty()) {
@@ -83,7 +87,12 @@ public final class IntakeOperator extends AbstractStreamOperator<Arrival>
     public void prepareSnapshotPreBarrier(long checkpointId) {
         output.collect(
                 TO_OUTBOX,
-                new StreamRecord<>(new Outgoing.Tally(Outgoing.Tally.INTAKE, 0, caughtUp, watermarks.current())));
+                new StreamRecord<>(new Outgoing.Tally(
+                        Outgoing.Tally.INTAKE,
+                        0,
+                        caughtUp,
+                        watermarks.current(),
+                        new Conditions(gap, settings.bootstrap().dir() != null, null))));
     }
 
     @Override

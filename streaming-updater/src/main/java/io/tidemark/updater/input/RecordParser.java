@@ -86,7 +86,7 @@ public final class RecordParser {
         try {
             reading = reader.get();
         } catch (BadInputException e) {
-            return Optional.of(refused(position, value, TidemarkException.reason(e)));
+            return Optional.of(refused(position, value, TidemarkException.reason(e), false));
         }
         if (reading instanceof Reading.Accepted event) {
             accepted.inc();
@@ -101,11 +101,11 @@ public final class RecordParser {
         String reason = "any changes from " + Json.time(from) + " to " + Json.time(to) + " " + GAP
                 + "; 'tidemark verify --repair' finds them";
         LoggerFactory.getLogger(RecordParser.class).warn("In {}, {}", partition, reason);
-        return refused(new RecordPosition(partition, 0, 0), null, reason);
+        return refused(new RecordPosition(partition, 0, 0), null, reason, true);
     }
 
-    private Input refused(RecordPosition position, byte @Nullable [] value, String reason) {
+    private Input refused(RecordPosition position, byte @Nullable [] value, String reason, boolean isGap) {
         deadLetters.inc();
-        return new Input.Refused(sideOutputs.deadLetter(position, value, reason, Instant.now()));
+        return new Input.Refused(sideOutputs.deadLetter(position, value, reason, Instant.now()), isGap);
     }
 }

@@ -1,6 +1,7 @@
 package io.tidemark.updater.outbox;
 
 import io.tidemark.model.Message;
+import io.tidemark.model.report.Conditions;
 import io.tidemark.model.report.Progress;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ final class Outbox {
 
     private final Tallies tallies = new Tallies();
     private List<Message> unsealed = new ArrayList<>();
+    private Conditions start = Conditions.NONE;
 
     private Outbox(List<Parcel> parcels) {
         this.parcels = parcels;
@@ -44,8 +46,11 @@ final class Outbox {
             if (kafka != null && !Objects.equals(discardStateAt, kafka.number())) {
                 throw Refusals.missingState(kafka);
             }
-            return new Outbox(new ArrayList<>(
+            Outbox afresh = new Outbox(new ArrayList<>(
                     Stream.ofNullable(kafka).map(Parcel::committed).toList()));
+            // Where the discarded state had got to in the input is unknown.
+            afresh.start = discardStateAt == null ? Conditions.NONE : Conditions.gapAt(Instant.now());
+            return afresh;
         }
         Parcel first = restored.get(0);
         if (first.committed()
@@ -77,7 +82,11 @@ final class Outbox {
     void seal(long checkpoint, Instant now) {
         long number =
                 parcels.isEmpty() ? 1 : parcels.get(parcels.size() - 1).marker().number() + 1;
-        parcels.add(new Parcel(tallies.marker(number, checkpoint, now), unsealed, false));
+        Conditions inherited = parcels.isEmpty()
+                ? start
+                : start.and(
+                        parcels.get(parcels.size() - 1).marker().conditions().lasting());
+        parcels.add(new Parcel(tallies.marker(number, checkpoint, now, inherited), unsealed, false));
         unsealed = new ArrayList<>();
     }
 

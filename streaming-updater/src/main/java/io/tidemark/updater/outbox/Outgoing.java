@@ -1,6 +1,7 @@
 package io.tidemark.updater.outbox;
 
 import io.tidemark.model.Message;
+import io.tidemark.model.report.Conditions;
 import io.tidemark.updater.codec.Codec;
 import io.tidemark.updater.codec.Fields;
 import java.io.DataInput;
@@ -22,7 +23,8 @@ public sealed interface Outgoing {
      * @param completeThrough it holds nothing of the input written before this time
      * @param watermark the intake's watermark
      */
-    record Tally(int sender, long pending, Instant completeThrough, Instant watermark) implements Outgoing {
+    record Tally(int sender, long pending, Instant completeThrough, Instant watermark, Conditions conditions)
+            implements Outgoing {
         public static final int INTAKE = -1;
     }
 
@@ -48,6 +50,7 @@ public sealed interface Outgoing {
                 Fields.writeNumber(tally.pending(), out);
                 Fields.writeTime(tally.completeThrough(), out);
                 Fields.writeTime(tally.watermark(), out);
+                Fields.writeConditions(tally.conditions(), out);
             }
         }
 
@@ -55,7 +58,12 @@ public sealed interface Outgoing {
         public Outgoing read(DataInput in, int version) throws IOException {
             return in.readBoolean()
                     ? new Messages(Fields.readList(in, Fields::readMessage))
-                    : new Tally(in.readInt(), Fields.readNumber(in), Fields.readTime(in), Fields.readTime(in));
+                    : new Tally(
+                            in.readInt(),
+                            Fields.readNumber(in),
+                            Fields.readTime(in),
+                            Fields.readTime(in),
+                            Fields.readConditions(in));
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.tidemark.updater.outbox;
 
 import io.tidemark.model.Message;
+import io.tidemark.model.report.Conditions;
 import io.tidemark.model.report.Progress;
 import io.tidemark.updater.codec.Codec;
 import io.tidemark.updater.codec.Fields;
@@ -26,10 +27,10 @@ public record Parcel(Progress marker, List<Message> messages, boolean committed)
             return Parcel.class;
         }
 
-        /** Version 2 may name a subgraph's topic, and reads as version 1 does. */
+        /** Version 3 adds the marker's conditions. */
         @Override
         public int version() {
-            return 2;
+            return 3;
         }
 
         @Override
@@ -42,6 +43,7 @@ public record Parcel(Progress marker, List<Message> messages, boolean committed)
             Fields.writeTime(marker.watermark(), out);
             Fields.writeTime(marker.completeThrough(), out);
             Fields.writeNumber(marker.pending(), out);
+            Fields.writeConditions(marker.conditions(), out);
             Fields.writeList(parcel.messages(), out, Fields::writeMessage);
             out.writeBoolean(parcel.committed());
         }
@@ -55,7 +57,8 @@ public record Parcel(Progress marker, List<Message> messages, boolean committed)
                     Fields.readTime(in),
                     Fields.readTime(in),
                     Fields.readTime(in),
-                    Fields.readNumber(in));
+                    Fields.readNumber(in),
+                    version < 3 ? Conditions.NONE : Fields.readConditions(in));
             return new Parcel(marker, Fields.readList(in, Fields::readMessage), in.readBoolean());
         }
     }

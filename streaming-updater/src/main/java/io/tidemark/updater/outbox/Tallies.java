@@ -2,6 +2,7 @@ package io.tidemark.updater.outbox;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tidemark.model.report.Conditions;
 import io.tidemark.model.report.Progress;
 import java.time.Instant;
 import java.util.Collections;
@@ -18,7 +19,7 @@ public final class Tallies {
         bySender.put(tally.sender(), tally);
     }
 
-    public Progress marker(long number, long checkpoint, Instant now) {
+    public Progress marker(long number, long checkpoint, Instant now, Conditions inherited) {
         Outgoing.Tally intake = requireNonNull(bySender.get(Outgoing.Tally.INTAKE), "Barriers must be aligned");
         return new Progress(
                 number,
@@ -28,6 +29,7 @@ public final class Tallies {
                 intake.watermark(),
                 Collections.min(bySender.values(), Comparator.comparing(Outgoing.Tally::completeThrough))
                         .completeThrough(),
-                bySender.values().stream().mapToLong(Outgoing.Tally::pending).sum());
+                bySender.values().stream().mapToLong(Outgoing.Tally::pending).sum(),
+                bySender.values().stream().map(Outgoing.Tally::conditions).reduce(inherited, Conditions::and));
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tidemark.model.Channel;
 import io.tidemark.model.Json;
 import io.tidemark.model.Message;
+import io.tidemark.model.report.Conditions;
 import io.tidemark.model.report.Progress;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -90,8 +91,8 @@ class OutboxTest {
 
     @Test
     void theMarkerVouchesOnlyForWhatEveryOperatorHasFinished() {
-        outbox.add(new Outgoing.Tally(0, 3, Instant.ofEpochSecond(40), Instant.EPOCH));
-        outbox.add(new Outgoing.Tally(1, 4, Instant.ofEpochSecond(70), Instant.EPOCH));
+        outbox.add(new Outgoing.Tally(0, 3, Instant.ofEpochSecond(40), Instant.EPOCH, Conditions.NONE));
+        outbox.add(new Outgoing.Tally(1, 4, Instant.ofEpochSecond(70), Instant.EPOCH, Conditions.NONE));
         Progress marker = checkpoint(1, "a").get(0).marker();
         assertThat(List.of(
                         marker.pending(),
@@ -102,7 +103,8 @@ class OutboxTest {
 
     private List<Parcel> checkpoint(long id, String key) {
         outbox.add(new Outgoing.Messages(List.of(Message.of(Channel.MUTATION, key, Json.object()))));
-        outbox.add(new Outgoing.Tally(Outgoing.Tally.INTAKE, 0, Instant.ofEpochSecond(100), Instant.ofEpochSecond(9)));
+        outbox.add(new Outgoing.Tally(
+                Outgoing.Tally.INTAKE, 0, Instant.ofEpochSecond(100), Instant.ofEpochSecond(9), Conditions.NONE));
         outbox.seal(id, Instant.EPOCH);
         return outbox.parcels();
     }

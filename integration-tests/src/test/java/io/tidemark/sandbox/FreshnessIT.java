@@ -1,0 +1,186 @@
+package io.tidemark.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.tidemark.kafka.FreshnessLog;
+import io.tidemark.kafka.Installation;
+import io.tidemark.kafka.LogReader;
+import io.tidemark.model.Channel;
+import io.tidemark.model.Json;
+import io.tidemark.model.report.Progress;
+import io.tidemark.reconciler.Repairs;
+import io.tidemark.reconciler.Request;
+import io.tidemark.sandbox.wiki.Inventor;
+import io.tidemark.sandbox.wiki.WikiServer.Reply;
+import io.tidemark.server.WebServer;
+import io.tidemark.store.apply.ApplyStatus;
+import io.tidemark.store.sparql.StoreNotes;
+import java.io.IOException;
+import java.net.URL;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import org.apache.commons.io.IOUtils;
+import org.junit.jupiter.api.Test;
+
+/** No interface tells a time that a store is not complete through, or calls one fresh that is known to be wrong. */
+class FreshnessIT extends OnStream {
+    private static final Instant DAY_AGO =
+            Instant.now().minus(Duration.ofDays(1)).truncatedTo(ChronoUnit.SECONDS);
+
+    private long markers;
+
+    @Test
+    void theLagTripleStaysADayBackWhileTheUpdaterIsThoughNewEditsArrive() throws IOException {
+        save(with("Q1"));
+        vouch(DAY_AGO);
+        ApplyStatus status = flush();
+        assertThat(stage.books().lag()).contains(DAY_AGO.minus(stage.settings().slack()));
+        assertThat(status.isReadyAt(Instant.now())).isFalse();
+        assertThat(verdict("The updater is").truth("fresh")).isFalse();
+    }
+
+    @Test
+    void aFirstFillIsNotFreshUntilTheStoreHasEveryEntity() throws IOException {
+        createMany(1, 5);
+        vouch(Instant.now());
+        assertThat(flush().isReadyAt(Instant.now())).isFalse();
+        assertThat(stage.books().lag()).isEmpty();
+        assertThat(verdict("began empty").truth("fresh")).isFalse();
+
+        wiki.entities().forEach(publisher::reconcile);
+        vouch(Instant.now());
+        assertThat(flush().isFreshAt(Instant.now())).isTrue();
+        assertThat(verdict("Every edit older than").truth("fresh")).isTrue();
+    }
+
+    @Test
+    void aFetchFailureHoldsTheTimeBackUntilItsRepairIsIn() throws Exception {
+        try (Pipeline pipeline = start()) {
+            stage.send(create("Q1"), create("Q2"));
+            pipeline.settle();
+            stage.wiki()
+                    .intercept((request, normal) ->
+                            request.getRequestURI().toString().contains("Q1.ttl")
+                                    ? Reply.html(404, "No")
+                                    : normal.get());
+            Instant edited = Instant.now();
+            stage.send(edit("Q1"));
+            await().until(() -> stage.marker().orElseThrow().completeThrough().isAfter(edited.plusSeconds(4)));
+            assertThat(stage.records(Channel.FETCH_FAILURE)).hasSize(1);
+            assertThat(apply().isFreshAt(Instant.now())).isFalse();
+            assertThat(stage.books().lag().orElse(Instant.EPOCH)).isBefore(edited);
+            assertThat(verdict("have been unread").truth("fresh")).isFalse();
+
+            pipeline.downstream().reconcile();
+            assertThat(apply().faults()).singleElement().asString().contains("await a repair");
+            assertThat(stage.books().lag().orElse(Instant.EPOCH)).isBefore(edited);
+
+            stage.wiki().behave();
+            await().until(() -> {
+                pipeline.downstream().reconcile();
+                return apply().isFreshAt(Instant.now());
+            });
+            assertThat(stage.books().lag().orElseThrow()).isAfter(edited);
+            assertExact();
+        }
+    }
+
+    @Test
+    void aConsumerThatReportsAnOldMutationHoldsItsOwnTimeBack() {
+        save(with("Q1"));
+        vouch(DAY_AGO.minusSeconds(60));
+        flush();
+        save(with("Q1", AMOUNT));
+        publisher.take();
+        save(with("Q1"));
+        vouch(Instant.now());
+        flush();
+        apply();
+        assertThat(stage.books().lag().orElseThrow()).isBefore(DAY_AGO);
+    }
+
+    @Test
+    void afterMissedEventsNothingIsCompleteUntilASweepAndItsRepairs() throws Exception {
+        try (Pipeline pipeline = start()) {
+            stage.send(create("Q1"));
+            pipeline.settle();
+        }
+        Instant missed = Instant.now();
+        edit("Q1");
+        try (Pipeline pipeline = start(
+                "updater.discard-state-at=" + stage.marker().orElseThrow().number(),
+                "updater.start=" + Instant.now())) {
+            await().until(() -> stage.marker().orElseThrow().completeThrough().isAfter(missed.plusSeconds(3)));
+            pipeline.settle();
+            assertThat(pipeline.downstream().applied().isReadyAt(Instant.now())).isFalse();
+            assertThat(stage.books().lag().orElse(Instant.EPOCH)).isBefore(missed);
+            assertThat(new StoreNotes(stage.store()).sweepOwed()).isPresent();
+            assertThat(verdict("Events were missed").truth("fresh")).isFalse();
+
+            Instant begun = Instant.now();
+            new Repairs(stage.settings()).request(Request.Action.ADD, List.of(id("Q1")));
+            try (LogReader reader = new LogReader(stage.installation().kafka())) {
+                new FreshnessLog(reader, stage.installation()).swept(begun);
+            }
+            pipeline.downstream().step();
+            assertThat(stage.books().lag().orElse(Instant.EPOCH)).isBefore(missed);
+            pipeline.settle();
+            pipeline.step();
+            assertThat(pipeline.downstream().applied().isFreshAt(Instant.now())).isTrue();
+            assertExact();
+        }
+    }
+
+    @Test
+    void aStoreThatWantsALoginIsShownAndOneThatHangsIsNotBlamedOnItsConsumer() throws IOException {
+        vouch(Instant.now());
+        flush();
+        try (StoreProxy locked = new StoreProxy(
+                stage,
+                (request, body, store) ->
+                        "Bearer t0ken".equals(request.getRequestHeaders().getFirst("Authorization"))
+                                ? store.send(body)
+                                : Reply.html(401, "Who?"))) {
+            String listed = locked.settings()[0].replace("sparql.query-url", "serve.stores.main");
+            assertThat(verdict("The store main cannot be asked. It refuses the login", listed)
+                            .truth("fresh"))
+                    .isFalse();
+            assertThat(verdict("Every edit older than", listed, "serve.store-secrets.main=t0ken")
+                            .truth("fresh"))
+                    .isTrue();
+        }
+        try (StoreProxy hanging = new StoreProxy(stage, (request, body, store) -> {
+            new CountDownLatch(1).await();
+            return store.send(body);
+        })) {
+            assertThat(verdict("no answer", hanging.settings("sparql.timeout=500ms"))
+                            .children("reasons"))
+                    .hasSize(1);
+        }
+    }
+
+    /** Ends the stream with a marker, as the updater would. */
+    private void vouch(Instant through) {
+        stage.sendMessages(publisher.take());
+        Instant now = Instant.now();
+        stage.sendMessages(List.of(new Progress(++markers, "id", markers, now, now, through, 0)
+                .toMessage(stage.installation().deployment(), List.of())));
+    }
+
+    /** The status, once it gives this reason. */
+    private Json verdict(String reason, String... overrides) throws IOException {
+        try (WebServer server = new WebServer(new Installation(
+                stage.settings(Inventor.plus(List.of(overrides), "serve.port=0").toArray(String[]::new)),
+                wiki.site()))) {
+            URL status = server.url().resolve("status.json").toURL();
+            await().untilAsserted(
+                            () -> assertThat(IOUtils.toString(status, UTF_8)).contains(reason));
+            return Json.read(IOUtils.toByteArray(status));
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package io.tidemark.store.apply;
+
+import io.tidemark.kafka.Freshness;
+import io.tidemark.kafka.Installation;
+import io.tidemark.model.TidemarkException;
+import io.tidemark.model.report.Progress;
+import io.tidemark.store.sparql.Bookkeeping;
+import io.tidemark.store.sparql.Completeness;
+import io.tidemark.store.sparql.EntityReader;
+import io.tidemark.store.sparql.StoreNotes;
+import io.tidemark.store.sparql.StoreState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides when a store that the stream alone cannot make complete has become so, and asks for the sweeps that it needs. */
+final class Verification implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Verification.class);
+
+    private static final Duration UNTIL_READ_BACK = Duration.ofSeconds(3);
+
+    private final Installation installation;
+    private final StoreNotes notes;
+    private final EntityReader reader;
+    private FillCheck fill;
+    private Instant nextNote = Instant.EPOCH;
+
+    Verification(Installation installation, Bookkeeping books) {
+        this.installation = installation;
+        this.notes = new StoreNotes(books.store());
+        this.reader = new EntityReader(books.store(), books.uris());
+        this.fill = new FillCheck(installation, reader);
+    }
+
+    /** For a store that has no position, and so may have been emptied. */
+    void restart() {
+        fill.close();
+        fill = new FillCheck(installation, reader);
+    }
+
+    /** Refuses a store that lacks the dump which the stream goes on from. */
+    void checkLoaded(boolean lacksData, Optional<Progress> marker) {
+        String dump = Objects.toString(installation.settings().bootstrap().dir(), "");
+        if (lacksData && (!dump.isEmpty() || isFromDump(marker))) {
+            throw new TidemarkException(
+                    "The store is empty or has been wiped, but this deployment starts from a dump. Load the triples in "
+                            + (dump.isEmpty() ? "its bootstrap.dir" : dump)
+                            + " into an empty store first, or replace it with a copy of a healthy one.");
+        }
+    }
+
+    void hurry() {
+        fill.hurry();
+    }
+
+    Completeness review(Completeness before, StoreState state, Horizon horizon) {
+        Optional<Freshness> stream = horizon.latest().map(Horizon.Look::freshness);
+        Completeness after = lift(
+                before,
+                state,
+                stream.flatMap(Freshness::marker),
+                horizon.reached().isPresent());
+        Optional<Instant> owed = Stream.concat(
+                        Stream.ofNullable(after.unverified()).map(Completeness.Unverified::since),
+                        stream.flatMap(Freshness::gap).stream())
+                .filter(since -> !state.isSweptSince(since))
+                .max(Comparator.naturalOrder());
+        if (stream.isPresent()
+                && state.position().isPresent()
+                && !owed.equals(state.sweepOwed())
+                && Instant.now().isAfter(nextNote)) {
+            notes.oweSweep(owed);
+            nextNote = Instant.now().plus(UNTIL_READ_BACK);
+        }
+        return after;
+    }
+
+    private Completeness lift(Completeness before, StoreState state, Optional<Progress> marker, boolean caughtUp) {
+        Completeness.Unverified reason = before.unverified();
+        if (reason == null) {
+            return before;
+        }
+        checkLoaded(reason.cause() == Completeness.Cause.BEGAN_EMPTY, marker);
+        if (state.isSweptSince(reason.since())) {
+            LOG.info("The store has been swept, and is complete once the sweep's repairs are in");
+            return before.with(null).doubting(Instant.now());
+        }
+        boolean whole = switch (reason.cause()) {
+            case BEGAN_EMPTY -> caughtUp && fill.hasPassed();
+            case LOADED -> isFromDump(marker);
+            case SKIPPED -> false;
+        };
+        return whole ? before.with(null) : before;
+    }
+
+    private static boolean isFromDump(Optional<Progress> marker) {
+        return marker.filter(last -> last.conditions().fromDump()).isPresent();
+    }
+
+    @Override
+    public void close() {
+        fill.close();
+    }
+}
