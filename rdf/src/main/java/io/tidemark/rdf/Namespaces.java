@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One header's prefixes, hashed once and found by their bytes. */
+/** One header's prefixes, hashed once and found by {@link PlainScan#prefix}. */
 final class Namespaces {
     private static final int HEADERS_KEPT = 16;
     private static final Cache<Map<String, String>, Namespaces> KNOWN = Caffeine.newBuilder()
@@ -17,10 +17,7 @@ final class Namespaces {
             .executor(Runnable::run)
             .build();
 
-    /** A prefix is packed into a number, seven bits a character. */
-    private static final int LONGEST_PREFIX = 9;
-
-    private static final int SLOT_BITS = 9;
+    private static final int SLOTS = 1024;
     private static final int ROLE_SLOTS = 256;
 
     /**
@@ -29,23 +26,22 @@ final class Namespaces {
      * @param length with its colon
      * @param ofProperties the role of the names in it that are a property's id
      */
-    record Namespace(long key, int length, int hash, PredicateRole ofProperties) {}
+    record Namespace(int key, int length, int hash, PredicateRole ofProperties) {}
 
     private record KnownRole(int hash, PredicateRole role) {}
 
-    private final @Nullable Namespace[] slots = new Namespace[1 << SLOT_BITS];
+    private final @Nullable Namespace[] slots = new Namespace[SLOTS];
 
     /** Of the few predicates that are no property's. Threads may race for a slot, which only costs a look-up. */
     private final @Nullable KnownRole[] roles = new KnownRole[ROLE_SLOTS];
 
     private Namespaces(Map<String, String> prefixes) {
         prefixes.entrySet().stream()
-                .filter(prefix -> prefix.getKey().length() <= LONGEST_PREFIX
-                        && prefix.getKey().matches("[a-z]+"))
+                .filter(prefix -> !prefix.getKey().isEmpty())
                 .limit(slots.length / 2)
                 .forEach(prefix -> {
                     byte[] start = ('<' + prefix.getValue()).getBytes(UTF_8);
-                    long key = key((prefix.getKey() + ':').getBytes(UTF_8), 0);
+                    int key = TermHash.ofName(prefix.getKey());
                     slots[slot(key)] = new Namespace(
                             key,
                             prefix.getKey().length() + 1,
@@ -59,10 +55,10 @@ final class Namespaces {
         return KNOWN.get(prefixes, Namespaces::new);
     }
 
-    /** That of the name that starts here, if its prefix is declared, short and in lower case. */
+    /** Nothing for 0, or for a prefix that is not declared. */
     @Nullable
-    Namespace find(byte[] text, int start) {
-        return slots[slot(key(text, start))];
+    Namespace find(int prefix) {
+        return slots[slot(prefix)];
     }
 
     /** The role of a predicate with this hash, which is no property's. */
@@ -75,19 +71,9 @@ final class Namespaces {
         return known.role;
     }
 
-    /** Negative for anything but a prefix that is kept. */
-    private static long key(byte[] text, int start) {
-        long key = 0;
-        int at = start;
-        for (; at - start < LONGEST_PREFIX && text[at] >= 'a'; at++) {
-            key = key << 7 | text[at];
-        }
-        return text[at] == ':' ? key : -1;
-    }
-
     /** The slot that has the key, or the free one where it belongs. */
-    private int slot(long key) {
-        int slot = (int) (key * 0x9E3779B97F4A7C15L >>> (Long.SIZE - SLOT_BITS));
+    private int slot(int key) {
+        int slot = key & (slots.length - 1);
         for (Namespace taken = slots[slot]; taken != null && taken.key != key; taken = slots[slot]) {
             slot = (slot + 1) & (slots.length - 1);
         }

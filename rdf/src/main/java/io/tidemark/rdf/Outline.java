@@ -13,6 +13,8 @@ import java.util.Optional;
  * <p>Invariant: triples that munge to the same triple have the same bucket, however they are spelled.
  */
 final class Outline {
+    private static final int BYTE_VALUES = 256;
+    private static final int TAIL_STEP = 128;
     private static final int SAME_AS = TermHash.ofName("sameAs");
     private static final int ABOUT = TermHash.ofName("about");
     private static final int VERSION = TermHash.ofName("version");
@@ -46,6 +48,7 @@ final class Outline {
 
     /** Marks, in both documents, every triple whose bucket is not written identically in the other. */
     static void markDifferences(Outline left, BitSet inLeft, Outline right, BitSet inRight) {
+        int tail = commonTail(left.scan.text(), right.scan.text());
         int l = 0;
         int r = 0;
         while (l < left.buckets.length || r < right.buckets.length) {
@@ -54,7 +57,7 @@ final class Outline {
             int rightEnd = right.end(r, bucket);
             boolean same = leftEnd - l == rightEnd - r;
             for (int i = 0; same && l + i < leftEnd; i++) {
-                same = left.matches(left.triple(l + i), right.scan, right.triple(r + i));
+                same = left.matches(left.triple(l + i), right.scan, right.triple(r + i), tail);
             }
             for (; l < leftEnd; l++) {
                 inLeft.set(left.triple(l), !same);
@@ -110,12 +113,33 @@ final class Outline {
             int bucket = (subject * 1_000_003 + predicate) * 1_000_003 + scan.hash(triple, PlainScan.OBJECT);
             buckets[triple] = (long) bucket << Integer.SIZE | triple;
         }
-        Arrays.sort(buckets);
+        sortBuckets();
         return true;
     }
 
+    /** By one byte of the bucket after another. Comparing them would take a fifth of a diff's time, in branches that no CPU can predict. */
+    private void sortBuckets() {
+        long[] from = buckets;
+        long[] to = new long[buckets.length];
+        for (int shift = Integer.SIZE; shift < Long.SIZE; shift += Byte.SIZE) {
+            int[] starts = new int[BYTE_VALUES + 1];
+            for (long entry : from) {
+                starts[((int) (entry >>> shift) & 0xFF) + 1]++;
+            }
+            for (int value = 1; value < BYTE_VALUES; value++) {
+                starts[value] += starts[value - 1];
+            }
+            for (long entry : from) {
+                to[starts[(int) (entry >>> shift) & 0xFF]++] = entry;
+            }
+            long[] sorted = to;
+            to = from;
+            from = sorted;
+        }
+    }
+
     private long bucket(int rank) {
-        return rank < buckets.length ? buckets[rank] >> Integer.SIZE : Long.MAX_VALUE;
+        return rank < buckets.length ? buckets[rank] >>> Integer.SIZE : Long.MAX_VALUE;
     }
 
     private int triple(int rank) {
@@ -130,8 +154,31 @@ final class Outline {
         return end;
     }
 
-    private boolean matches(int triple, PlainScan other, int otherTriple) {
-        for (int term = PlainScan.SUBJECT; term <= PlainScan.OBJECT; term++) {
+    /** How many bytes the two texts end with alike, rounded down. That is all that follows the last change. */
+    private static int commonTail(byte[] left, byte[] right) {
+        int tail = 0;
+        for (int next = TAIL_STEP;
+                next <= Math.min(left.length, right.length)
+                        && Arrays.equals(
+                                left,
+                                left.length - next,
+                                left.length - tail,
+                                right,
+                                right.length - next,
+                                right.length - tail);
+                next += TAIL_STEP) {
+            tail = next;
+        }
+        return tail;
+    }
+
+    private boolean matches(int triple, PlainScan other, int otherTriple, int tail) {
+        // From one subject in the common tail on, both scans read the same terms at the same places.
+        int subject = fromEnd(scan, triple, PlainScan.SUBJECT);
+        boolean samePlace = subject <= tail
+                && subject == fromEnd(other, otherTriple, PlainScan.SUBJECT)
+                && fromEnd(scan, triple, PlainScan.OBJECT) == fromEnd(other, otherTriple, PlainScan.OBJECT);
+        for (int term = PlainScan.SUBJECT; !samePlace && term <= PlainScan.OBJECT; term++) {
             if (!Arrays.equals(
                     scan.text(),
                     scan.start(triple, term),
@@ -143,5 +190,9 @@ final class Outline {
             }
         }
         return !needed.get(triple);
+    }
+
+    private static int fromEnd(PlainScan scan, int triple, int term) {
+        return scan.text().length - scan.start(triple, term);
     }
 }

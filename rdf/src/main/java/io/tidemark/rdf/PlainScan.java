@@ -25,8 +25,8 @@ final class PlainScan {
     private static final boolean[] IRI = characters(Terms::isIriCharacter);
     private static final int TYPE = TermHash.ofName("type");
 
-    /** Per term: its start, its end and its hash. */
-    private static final int TERM = 3;
+    /** Per term: its start, its end, its hash and its prefix's. */
+    private static final int TERM = 4;
 
     private static final int TRIPLE = 3 * TERM;
 
@@ -37,6 +37,7 @@ final class PlainScan {
     private int headerLength;
     private int at;
     private int hash;
+    private int prefix;
 
     private PlainScan(byte[] text) {
         this.text = text;
@@ -79,6 +80,11 @@ final class PlainScan {
     /** A hash of what no spelling and no munging rule can change: a name's last segment, or a literal's language. */
     int hash(int triple, int term) {
         return terms[triple * TRIPLE + term * TERM + 2];
+    }
+
+    /** The {@link TermHash#ofName} of the prefix of a prefixed name, or of a literal's datatype that is one; else 0. */
+    int prefix(int triple, int term) {
+        return terms[triple * TRIPLE + term * TERM + 3];
     }
 
     /** Whether a triple has a literal with an escape in it. */
@@ -132,9 +138,11 @@ final class PlainScan {
 
     private boolean term(int[] triple, int term) {
         triple[term * TERM] = at;
+        prefix = 0;
         boolean understood = peek() == '"' ? literal() : name();
         triple[term * TERM + 1] = at;
         triple[term * TERM + 2] = hash;
+        triple[term * TERM + 3] = prefix;
         return understood;
     }
 
@@ -145,15 +153,26 @@ final class PlainScan {
             hash = TermHash.ofName(text, lastSegment(text, start, at), at);
             return take('>');
         }
-        at = skip(NAME, at);
+        int first = takeName();
         if (!take(':')) {
             hash = TYPE;
             return at == start + 1 && text[start] == 'a';
         }
         int local = at;
-        at = skip(NAME, at);
-        hash = TermHash.ofName(text, local, at);
+        prefix = first;
+        hash = takeName();
         return at > local;
+    }
+
+    /** Passes a simple name, and gives its {@link TermHash#ofName}. */
+    private int takeName() {
+        int sum = 0;
+        int i = at;
+        for (; i < text.length && NAME[text[i] & 0xFF]; i++) {
+            sum = TermHash.next(sum, text[i]);
+        }
+        at = i;
+        return sum;
     }
 
     private boolean literal() {

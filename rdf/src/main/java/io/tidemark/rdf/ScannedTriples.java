@@ -49,22 +49,20 @@ final class ScannedTriples implements HashedTriples {
         if (text[start] == '"') {
             return ofLiteral(triple, term, start, end);
         }
+        Namespaces.Namespace namespace = namespaces.find(scan.prefix(triple, term));
+        if (namespace != null) {
+            return TermHash.join(namespace.hash(), scan.hash(triple, term));
+        }
         if (text[start] == '<') {
             return hashes.of(text, start, end);
         }
-        if (end == start + 1) {
-            return TYPE;
-        }
-        Namespaces.Namespace namespace = namespaces.find(text, start);
-        return namespace == null
-                ? hashes.of(term(triple, term))
-                : TermHash.join(namespace.hash(), scan.hash(triple, term));
+        return end == start + 1 ? TYPE : hashes.of(term(triple, term));
     }
 
     @Override
     public PredicateRole role(int triple) {
         int start = scan.start(triple, PlainScan.PREDICATE);
-        Namespaces.Namespace namespace = namespaces.find(text, start);
+        Namespaces.Namespace namespace = namespaces.find(scan.prefix(triple, PlainScan.PREDICATE));
         if (namespace == null) {
             return scan.end(triple, PlainScan.PREDICATE) == start + 1
                     ? PredicateRole.TYPE
@@ -89,7 +87,7 @@ final class ScannedTriples implements HashedTriples {
                 return hashes.ofBytes(text, start, end);
             }
             int name = quote + "\"^^".length();
-            Namespaces.Namespace namespace = typed ? namespaces.find(text, name) : null;
+            Namespaces.Namespace namespace = namespaces.find(scan.prefix(triple, term));
             int datatype = namespace == null
                     ? STRING
                     : TermHash.join(namespace.hash(), TermHash.ofName(text, name + namespace.length(), end));

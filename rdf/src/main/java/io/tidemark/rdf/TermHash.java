@@ -49,9 +49,14 @@ final class TermHash {
     static int ofName(byte[] text, int start, int end) {
         int hash = 0;
         for (int i = start; i < end; i++) {
-            hash = hash * MULTIPLIER + text[i];
+            hash = next(hash, text[i]);
         }
         return hash;
+    }
+
+    /** The hash of a name that is one character longer. */
+    static int next(int hash, byte character) {
+        return hash * MULTIPLIER + character;
     }
 
     /** One hash of two, stirred so that sums of such hashes do not cancel out. */
