@@ -68,16 +68,16 @@ class StoredFormatsTest {
                         TIME.toEpochMilli(),
                         revision,
                         Optional.of(Fingerprint.parse("f1020304f506"))),
-                "3580e497d0128088d4c7db63f1020304f506");
+                "f59502f900661bc540f1020304f506");
         assertPinned(
                 new EntityStateFormat(),
                 new EntityState(
                         EntityState.Status.LIVE, revision, 0, revision, Optional.of(Fingerprint.parse("f1020304"))),
-                "1180e497d012f1020304");
+                "d19502f900f1020304");
         assertPinned(
                 new EntityStateFormat(),
-                new EntityState(EntityState.Status.DELETED, 3, 0, 0, Optional.empty()),
-                "0a0606");
+                new EntityState(EntityState.Status.DELETED, 1L << 32, 1001, 0, Optional.empty()),
+                "0e8080808020d20f8080808020");
     }
 
     @Test

@@ -13,8 +13,8 @@ import java.util.OptionalInt;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 
 /**
- * The format of what is remembered of every entity: at Wikidata's revision numbers 10 to 12 bytes after a bootstrap, and 18
- * after an edit. The first byte holds the status, and tells which of the other fields follow.
+ * The format of what is remembered of every entity: at Wikidata's revision numbers 9 to 11 bytes after a bootstrap, and 15
+ * after an edit. The first byte holds the status, and tells which of the other fields follow, and in which form.
  */
 public final class EntityStateFormat implements Codec<EntityState> {
     private static final List<EntityState.Status> STATUSES =
@@ -24,6 +24,12 @@ public final class EntityStateFormat implements Codec<EntityState> {
     private static final int UNPUBLISHED = 1 << 3;
     private static final int OWN = 1 << 4;
     private static final int SHARED = 1 << 5;
+
+    /** The time heard is whole seconds, as a wiki's times are, and stands as 32 unsigned bits. */
+    private static final int SECONDS = 1 << 6;
+
+    /** The revision stands as 32 unsigned bits. */
+    private static final int SHORT_REVISION = 1 << 7;
 
     public static ValueStateDescriptor<EntityState> descriptor() {
         return new ValueStateDescriptor<>("entities", new EntityStateFormat().serializer());
@@ -43,13 +49,17 @@ public final class EntityStateFormat implements Codec<EntityState> {
     public void write(EntityState state, DataOutput out) throws IOException {
         Fingerprint content = state.fingerprint().orElse(null);
         long unpublished = state.revision() - state.published();
+        boolean seconds = state.heard() % 1000 == 0 && fitsUnsignedInt(state.heard() / 1000);
+        boolean shortRevision = fitsUnsignedInt(state.revision());
         out.writeByte(STATUSES.indexOf(state.status())
+                | (seconds ? SECONDS : 0)
+                | (shortRevision ? SHORT_REVISION : 0)
                 | (state.heard() == 0 ? 0 : HEARD)
                 | (unpublished == 0 ? 0 : UNPUBLISHED)
                 | (content == null ? 0 : content.shared().isEmpty() ? OWN : OWN | SHARED));
-        Fields.writeNumber(state.revision(), out);
+        writeNumber(state.revision(), shortRevision, out);
         if (state.heard() != 0) {
-            Fields.writeNumber(state.heard(), out);
+            writeNumber(seconds ? state.heard() / 1000 : state.heard(), seconds, out);
         }
         if (unpublished != 0) {
             Fields.writeNumber(unpublished, out);
@@ -66,8 +76,9 @@ public final class EntityStateFormat implements Codec<EntityState> {
     public EntityState read(DataInput in, int version) throws IOException {
         // Format 1 always has both numbers, and never a fingerprint.
         int flags = in.readByte() | (version == 1 ? HEARD | UNPUBLISHED : 0);
-        long revision = Fields.readNumber(in);
-        long heard = (flags & HEARD) == 0 ? 0 : Fields.readNumber(in);
+        boolean seconds = (flags & SECONDS) != 0;
+        long revision = readNumber((flags & SHORT_REVISION) != 0, in);
+        long heard = (flags & HEARD) == 0 ? 0 : readNumber(seconds, in) * (seconds ? 1000 : 1);
         long unpublished = (flags & UNPUBLISHED) == 0 ? 0 : Fields.readNumber(in);
         Optional<Fingerprint> content = (flags & OWN) == 0
                 ? Optional.empty()
@@ -75,5 +86,21 @@ public final class EntityStateFormat implements Codec<EntityState> {
                         in.readInt(),
                         (flags & SHARED) == 0 ? OptionalInt.empty() : OptionalInt.of(in.readUnsignedShort())));
         return new EntityState(STATUSES.get(flags & STATUS), revision, heard, revision - unpublished, content);
+    }
+
+    private static boolean fitsUnsignedInt(long number) {
+        return number >>> Integer.SIZE == 0;
+    }
+
+    private static void writeNumber(long number, boolean asInt, DataOutput out) throws IOException {
+        if (asInt) {
+            out.writeInt((int) number);
+        } else {
+            Fields.writeNumber(number, out);
+        }
+    }
+
+    private static long readNumber(boolean asInt, DataInput in) throws IOException {
+        return asInt ? Integer.toUnsignedLong(in.readInt()) : Fields.readNumber(in);
     }
 }
