@@ -98,8 +98,9 @@ public final class SettingsLoader {
         for (Declaration declaration : Declaration.ALL.values()) {
             if (declaration.isMap() && key.startsWith(declaration.key() + ".")) {
                 String name = written.substring(declaration.key().length() + 1);
-                // A store's name is for people, and can be any text but an address.
-                boolean isName = name.matches("[\\w.-]+") || (key.startsWith("serve.stores.") && !name.contains("://"));
+                // A store's name is for people, and can be any text in which a colon leads only to a port.
+                boolean isName =
+                        name.matches("[\\w.-]+") || (key.startsWith("serve.") && name.matches("[^:]+(:\\d+)?"));
                 SettingsException.check(
                         isName,
                         entry.place() + ": a name under " + declaration.key()

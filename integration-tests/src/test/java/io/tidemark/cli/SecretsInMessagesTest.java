@@ -47,6 +47,7 @@ class SecretsInMessagesTest {
         apply --set sparql=password=Sekr3t                     | sparql is a section
         apply --set kafka.properties.ssl.key.password:Sekr3t== | a name under kafka.properties
         apply --set serve.stores.a:http://u:Sekr3t@h/?a=b      | a name under serve.stores
+            apply --set serve.store-secrets.main:Sekr3t==          | a name under serve.store-secrets
         apply --set sparql.query-url=http://h/q,sparql.token=Sekr3t | runs on into a secret
         apply --set sparql.password=${env:Sekr3t}              | needs the environment variable that it names
         apply --set sparql.password=${file:Sekr3t}             | needs the file that it names

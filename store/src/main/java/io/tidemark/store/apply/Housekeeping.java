@@ -1,6 +1,5 @@
 package io.tidemark.store.apply;
 
-import java.util.Map;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.Records;
 import io.tidemark.model.BadInputException;
@@ -29,6 +28,7 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
@@ -81,9 +81,10 @@ final class Housekeeping {
     void tidy(StoreState state) {
         if (Instant.now().isAfter(due)) {
             Map<Triple, List<Triple>> releases = state.releases();
-if (!releases.isEmpty()) {
-attempt(() -> release(releases.values().stream().flatMap(List::stream).toList(), List.copyOf(releases.keySet())));
-}
+            if (!releases.isEmpty()) {
+                attempt(() -> release(
+                        releases.values().stream().flatMap(List::stream).toList(), List.copyOf(releases.keySet())));
+            }
             List<Triple> checks = state.checks().stream().limit(CHECKED_AT_ONCE).toList();
             if (!checks.isEmpty()) {
                 attempt(() -> check(checks));
