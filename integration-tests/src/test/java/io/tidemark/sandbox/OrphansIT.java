@@ -1,6 +1,7 @@
 package io.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.tidemark.kafka.Installation;
 import io.tidemark.model.EntityId;
@@ -14,12 +15,14 @@ import io.tidemark.rdf.Vocabulary;
 import io.tidemark.rdf.WikiUris;
 import io.tidemark.sandbox.wiki.Editor;
 import io.tidemark.sandbox.wiki.WikiEvent;
+import io.tidemark.store.sparql.StoreNotes;
 import io.tidemark.store.verify.Difference;
 import io.tidemark.store.verify.Verifier;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -38,8 +41,31 @@ class OrphansIT extends OnStream {
         assertThat(orphans(stage.installation())).isEmpty();
 
         List<String> planted = plant(stage);
+        new StoreNotes(stage.store()).check(planted.subList(0, 2));
 
         assertThat(orphans(stage.installation())).containsExactlyInAnyOrderElementsOf(planted);
+    }
+
+    @Test
+    void areRemovedWithNoOperator() throws Exception {
+        stage.send(createMany(1, 5));
+        try (Pipeline pipeline = start("sparql.heartbeat=200ms")) {
+            pipeline.settle();
+            List<String> planted = plant(stage);
+
+            try (Verifying verifying = new Verifying(stage, Duration.ofHours(1))) {
+                await().pollInSameThread().untilAsserted(() -> {
+                    pipeline.step();
+                    assertThat(stage.compareWith(wiki).removed())
+                            .extracting(Triple::subject)
+                            .containsOnly(
+                                    "<https://own.example/report>",
+                                    "<http://other.example/entity/statement/Q1-theirs>");
+                });
+                await().until(() -> verifying.orphans().containsAll(planted));
+            }
+            assertThat(stage.compareWith(wiki).added()).isEmpty();
+        }
     }
 
     @Test

@@ -4,6 +4,7 @@ import io.tidemark.rdf.Terms;
 import io.tidemark.rdf.Triple;
 import io.tidemark.rdf.Vocabulary;
 import io.tidemark.rdf.WikiUris;
+import io.tidemark.store.sparql.Bookkeeping;
 import io.tidemark.store.sparql.SparqlStore;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -42,8 +43,11 @@ record Orphans(SparqlStore store, WikiUris uris) {
         store.withObjects(Vocabulary.ABOUT, entities).stream()
                 .filter(triple -> !triple.hasBlankNode())
                 .forEach(triple -> orphans.add(triple.object()));
-        // A normalized value refers to itself.
-        orphans.addAll(unused(parts, "?s ?p ?o", in("?referrer ?link ?s") + " FILTER(?referrer != ?s)"));
+        // A normalized value refers to itself, and a note to the node that it is about.
+        orphans.addAll(unused(
+                parts,
+                "?s ?p ?o",
+                in("?referrer ?link ?s") + " FILTER(?referrer != ?s && ?referrer != " + Bookkeeping.SUBJECT + ")"));
         String held = in("?s " + Vocabulary.ABOUT + " ?entity");
         orphans.addAll(unused(
                 foreign, "?s " + Vocabulary.IS_PART_OF + " ?site . ?site " + Vocabulary.WIKI_GROUP + " ?o", held));
