@@ -42,9 +42,9 @@ updater:
   flinkConfiguration: {}
 
 reconciler:
+  # The pause between runs. With "" it is a CronJob on the schedule, and each report holds freshness back for two or three runs.
+  every: 5s
   schedule: "* * * * *"
-  # A pause such as 10s runs it as a Deployment instead, which Prometheus can scrape without a Pushgateway.
-  every: ""
   resources:
     requests: {cpu: 200m, memory: 768Mi}
     limits: {memory: 768Mi}

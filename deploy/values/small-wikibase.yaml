@@ -18,9 +18,6 @@ secrets:
 updater:
   taskManager: {cpu: 1, memory: 2048m}
 
-reconciler:
-  every: 10s
-
 stores:
   fuseki:
     settings:

@@ -8,6 +8,7 @@ settings:
   checkpoints:
     s3: {endpoint: "https://s3.codfw.example"}
 
+# To take over a store from eqiad, or a copy of one, add sparql.moved-from: wikidata-eqiad to its settings.
 stores:
   wdqs-1:
     claimName: sweep-wdqs-1

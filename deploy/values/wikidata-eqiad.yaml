@@ -8,6 +8,7 @@ settings:
   checkpoints:
     s3: {endpoint: "https://s3.eqiad.example"}
 
+# To take over a store from codfw, or a copy of one, add sparql.moved-from: wikidata-codfw to its settings.
 stores:
   wdqs-1:
     claimName: sweep-wdqs-1

@@ -86,13 +86,18 @@
   severity: warning
   summary: The reconciler has not run, so nothing is repaired.
   runbook: the-reconciler-does-not-run
-# A consumer that is ready has reached the end of the stream; its lag is then the updater's.
 - alert: ConsumerLag
-  expr: max by (store) (tidemark_apply_ready{$}) == 0
+  expr: max by (store) (tidemark_apply_ready{$}) == 0 unless max by (store) (tidemark_apply_caught_up{$}) == 1
   for: 10m
   severity: critical
   summary: A store is behind the mutation stream.
   runbook: a-store-is-behind
+- alert: StoreIncomplete
+  expr: max by (store) (tidemark_apply_ready{$}) == 0 and max by (store) (tidemark_apply_caught_up{$}) == 1
+  for: 15m
+  severity: warning
+  summary: A store has all of the stream, and still lacks older edits.
+  runbook: a-store-is-incomplete
 {{- range $name, $store := .Values.stores }}
 {{- if not (include "tidemark.awaitsLoad" (dict "root" $ "store" $store)) }}
 - alert: ConsumerDown

@@ -73,6 +73,7 @@ sparql.timeout: {type: "duration", default: "2min"}
 sparql.batch-size: {type: "size", default: "8MB"}
 sparql.heartbeat: {type: "duration", default: "10s"}
 sparql.start: {type: "time", default: ""}
+sparql.moved-from: {type: "text", default: ""}
 sparql.rewind: {type: "duration", default: "1h"}
 verify.rate: {type: "number", default: "10"}
 verify.content-rate: {type: "number", default: "1"}
@@ -83,6 +84,8 @@ serve.port: {type: "number", default: "8484"}
 serve.max-clients: {type: "number", default: "200"}
 serve.client-timeout: {type: "duration", default: "30s"}
 serve.stores: {type: "map", default: ""}
+serve.store-users: {type: "map", default: ""}
+serve.store-secrets: {type: "map", default: ""}
 export.part-size: {type: "size", default: "100MB"}
 export.parallelism: {type: "number", default: ""}
 export.flink-url: {type: "URL", default: ""}

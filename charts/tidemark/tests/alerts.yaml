@@ -132,6 +132,15 @@ tests:
     promql_expr_test:
       - {expr: &q16 'count(ALERTS{alertname="TidemarkConsumerLag",alertstate="firing"})', eval_time: 30m, exp_samples: []}
       - {expr: *q16, eval_time: 1h, exp_samples: [{labels: '{}', value: 1}]}
+  - name: a store that is caught up lacks older edits
+    interval: 1m
+    input_series:
+      - {series: 'tidemark_apply_ready{deployment="default.wiki",store="fuseki"}', values: 1x30 0x30}
+      - {series: 'tidemark_apply_caught_up{deployment="default.wiki",store="fuseki"}', values: 1x60}
+    promql_expr_test:
+      - {expr: &incomplete 'count(ALERTS{alertname="TidemarkStoreIncomplete",alertstate="firing"})', eval_time: 30m, exp_samples: []}
+      - {expr: *incomplete, eval_time: 1h, exp_samples: [{labels: '{}', value: 1}]}
+      - {expr: *q16, eval_time: 1h, exp_samples: []}
   - name: a consumer vanishes
     interval: 1m
     input_series: [{series: 'tidemark_apply_ready{deployment="default.wiki",store="fuseki"}', values: 1x30}]

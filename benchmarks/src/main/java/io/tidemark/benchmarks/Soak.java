@@ -2,17 +2,22 @@ package io.tidemark.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tidemark.harness.FreshnessAudit;
+import io.tidemark.harness.WikiMishaps;
 import io.tidemark.rdf.Delta;
+import io.tidemark.reconciler.Job;
+import io.tidemark.reconciler.Repairs;
+import io.tidemark.reconciler.Request;
 import io.tidemark.sandbox.Audit;
-import io.tidemark.sandbox.Downstream;
 import io.tidemark.sandbox.Sandbox;
 import io.tidemark.sandbox.Stage;
 import io.tidemark.sandbox.service.StallingProxy;
-import io.tidemark.sandbox.wiki.Editor;
 import io.tidemark.sandbox.wiki.SimulatedWiki;
 import io.tidemark.sandbox.wiki.WikiEvent;
 import io.tidemark.sandbox.wiki.WikiServer;
+import io.tidemark.services.Ports;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,25 +30,29 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.awaitility.Awaitility;
 
 /**
- * The updater, the reconciler and the consumer as processes, for half an hour of edits, deletes, restores and merges under
- * random faults. They are killed only in the first sixth, so that a leak has the rest in which to show.
+ * All parts as processes, with two consumers of one store, for half an hour of edits, deletes, restores and merges under random faults and mishaps of the wiki. They are killed only in the first sixth, so that a leak has the rest in which to show.
  */
 final class Soak implements AutoCloseable {
     private static final Duration LENGTH = Duration.ofMinutes(30);
+    private static final Duration DOWNTIME = Duration.ofSeconds(30);
     private static final Duration BETWEEN_ACTIONS = Duration.ofMillis(100);
-    private static final List<String> PARTS = List.of("update", "apply", "reconcile --every 5s");
+    private static final String SECOND_CONSUMER = "apply --json";
+    private static final List<String> PARTS =
+            List.of("update", "apply", SECOND_CONSUMER, "reconcile --every 5s", "verify --repair --every 30s", "serve");
 
     private final Random random = new Random(1);
     private final Map<String, Process> running = new HashMap<>();
     private final Sandbox sandbox;
     private final StallingProxy s3;
     private final Stage stage;
-    private final Editor editor;
+    private final FreshnessAudit freshness;
+    private final WikiMishaps mishaps;
+    private final Repairs repairs;
     private final Path settings;
     private final List<WikiEvent> unsent = new ArrayList<>();
+    private Instant nextCheck = Instant.EPOCH;
     private int faults;
     private int events;
     private int exits;
@@ -51,8 +60,13 @@ final class Soak implements AutoCloseable {
     private Soak(Sandbox sandbox, SimulatedWiki wiki) throws IOException {
         this.sandbox = sandbox;
         this.s3 = new StallingProxy(sandbox.backend().s3Endpoint());
-        this.stage = sandbox.mainStage(wiki, "checkpoints.s3.endpoint=" + s3.address());
-        this.editor = new Editor(wiki, 1);
+        int port = Ports.free();
+        this.stage = sandbox.mainStage(
+                wiki, "checkpoints.s3.endpoint=" + s3.address(), "serve.port=" + port, "verify.rate=100");
+        this.freshness = new FreshnessAudit(stage, wiki);
+        freshness.watchStatus(URI.create("http://" + Ports.LOOPBACK + ":" + port + "/"));
+        this.mishaps = new WikiMishaps(wiki, 1, freshness);
+        this.repairs = new Repairs(stage.settings());
         this.settings = sandbox.folder().resolve("tidemark.yaml");
         stage.writeSettings(settings);
     }
@@ -74,12 +88,14 @@ final class Soak implements AutoCloseable {
                             .atMost(1.15)));
             figures.accept(Figure.of("Soak: processes that exited by themselves", soak.exits, "", "")
                     .atMost(0.0));
-            soak.kill("reconcile --every 5s");
-            soak.kill("apply");
-            try (Downstream downstream = new Downstream(soak.stage.installation())) {
-                downstream.settle(soak::awaitUpdater);
-            }
-            Delta delta = soak.stage.compareWith(wiki);
+            Delta delta = soak.settle(wiki);
+            soak.freshness.falsehoods().stream().limit(10).forEach(System.err::println);
+            figures.accept(Figure.of(
+                            "Soak: times told that the store was not complete through",
+                            soak.freshness.falsehoods().size(),
+                            "",
+                            "of %,d checked".formatted(soak.freshness.checks()))
+                    .atMost(0.0));
             figures.accept(Figure.of(
                             "Soak: triples in which store and wiki differ",
                             delta.added().size() + delta.removed().size(),
@@ -112,9 +128,10 @@ final class Soak implements AutoCloseable {
                                     .start());
                 }
             }
+            releaseHeld();
             edit(20, true);
             int seconds = 1 + random.nextInt(40);
-            switch (random.nextInt(withKills ? 8 : 4)) {
+            switch (random.nextInt(withKills ? 12 : 8)) {
                 case 0 -> {
                     s3.stall();
                     edit(seconds, true);
@@ -136,6 +153,24 @@ final class Soak implements AutoCloseable {
                     Collections.shuffle(unsent, random);
                     unsent.addAll(List.copyOf(unsent.subList(0, unsent.size() / 2)));
                 }
+                case 4 -> unsent.addAll(mishaps.changeProperty());
+                case 5 -> {
+                    Runnable restore = mishaps.backup();
+                    edit(seconds, true);
+                    pause(DOWNTIME);
+                    restore.run();
+                }
+                case 6 -> {
+                    Runnable mend = mishaps.blank();
+                    pause(DOWNTIME.plusSeconds(seconds));
+                    mend.run();
+                }
+                case 7 -> {
+                    String consumer = random.nextBoolean() ? "apply" : SECOND_CONSUMER;
+                    signal(consumer, "-STOP");
+                    edit(DOWNTIME.toSecondsPart() + seconds, true);
+                    signal(consumer, "-CONT");
+                }
                 default -> kill(PARTS.get(random.nextInt(PARTS.size())));
             }
         }
@@ -147,27 +182,67 @@ final class Soak implements AutoCloseable {
         for (Instant end = Instant.now().plusSeconds(seconds);
                 Instant.now().isBefore(end);
                 Thread.sleep(BETWEEN_ACTIONS.toMillis())) {
-            unsent.addAll(editor.act());
+            unsent.addAll(mishaps.act());
             if (send) {
-                stage.send(unsent);
+                freshness.send(unsent);
                 events += unsent.size();
                 unsent.clear();
             }
+            checkFreshness();
         }
     }
 
     private Map<String, Double> memory() {
         return running.entrySet().stream()
                 .collect(Collectors.toMap(
-                        part -> part.getKey().replaceFirst(" .*", ""),
+                        part -> part.getKey().equals(SECOND_CONSUMER)
+                                ? "the second apply"
+                                : part.getKey().replaceFirst(" .*", ""),
                         part -> Usage.peakMegabytes(part.getValue().toHandle())));
     }
 
-    private void awaitUpdater() {
-        Instant now = Instant.now();
-        Awaitility.await()
-                .atMost(Duration.ofMinutes(5))
-                .until(() -> stage.marker().orElseThrow().completeThrough().isAfter(now));
+    private void pause(Duration length) throws InterruptedException {
+        for (Instant end = Instant.now().plus(length);
+                Instant.now().isBefore(end);
+                Thread.sleep(BETWEEN_ACTIONS.toMillis())) {
+            checkFreshness();
+        }
+    }
+
+    private void checkFreshness() {
+        if (Instant.now().isAfter(nextCheck)) {
+            freshness.check();
+            nextCheck = Instant.now().plusSeconds(2);
+        }
+    }
+
+    /** As an operator would, once the wiki is known to be right. */
+    private void releaseHeld() {
+        repairs.request(
+                Request.Action.RELEASE,
+                repairs.jobs().stream()
+                        .filter(job -> job.state() == Job.State.HELD)
+                        .map(Job::entity)
+                        .toList());
+    }
+
+    /** Gives the running parts some minutes to make the store equal to the wiki, and returns what still differs. */
+    private Delta settle(SimulatedWiki wiki) throws InterruptedException {
+        Instant end = Instant.now().plus(LENGTH.dividedBy(3));
+        while (!stage.compareWith(wiki).isEmpty() && Instant.now().isBefore(end)) {
+            releaseHeld();
+            pause(Duration.ofSeconds(10));
+        }
+        return stage.compareWith(wiki);
+    }
+
+    private void signal(String part, String signal) throws IOException, InterruptedException {
+        new ProcessBuilder(
+                        "kill",
+                        signal,
+                        Long.toString(requireNonNull(running.get(part)).pid()))
+                .start()
+                .waitFor();
     }
 
     private void kill(String part) {

@@ -16,7 +16,6 @@ import io.tidemark.model.report.Progress;
 import io.tidemark.sandbox.wiki.WikiEvent;
 import io.tidemark.updater.embedded.EmbeddedUpdater;
 import io.tidemark.updater.feed.StreamChecks;
-import io.tidemark.updater.input.RecordParser;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -171,7 +170,7 @@ class EventStreamsIT extends OnStage {
 
         assertThat(stage.events(Channel.DEAD_LETTER))
                 .singleElement()
-                .matches(letter -> letter.text("message").contains(RecordParser.GAP));
+                .matches(letter -> letter.text("message").contains("have expired unread"));
     }
 
     @Test

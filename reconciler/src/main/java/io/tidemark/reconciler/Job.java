@@ -61,7 +61,7 @@ public record Job(
      * Why the job is there.
      *
      * @param oldest the next repair must cover the report that was emitted then
-     * @param uncovered all reports from before this time have been covered
+     * @param uncovered when the job's first report was emitted; the entity has been in doubt since
      * @param recent the newest few, newest first
      */
     public record Reports(long count, Instant oldest, Instant uncovered, List<Report> recent) {
@@ -86,9 +86,9 @@ public record Job(
                     List.copyOf(sorted.subList(0, Math.min(KEPT, sorted.size()))));
         }
 
-        /** The same reports once a repair has covered the older ones. */
-        Reports partlyCovered(Instant before) {
-            return new Reports(count, newest(), ComparableUtils.max(uncovered, before), recent);
+        /** The same reports after a repair that was too early for the newest. It may not have been taken at all. */
+        Reports partlyCovered() {
+            return new Reports(count, newest(), uncovered, recent);
         }
     }
 

@@ -85,10 +85,7 @@ record RepairRules(Duration slack, int maxAttempts, Duration backoff, Duration t
         }
         return Optional.of(
                 switch (receipt.outcome()) {
-                    case DONE ->
-                        job.with(job.reports()
-                                        .partlyCovered(receipt.ticket().asOf().minus(slack)))
-                                .unclaimed(now);
+                    case DONE -> job.with(job.reports().partlyCovered()).unclaimed(now);
                     case FAILED -> failed(job, receipt.error(), now);
                     case SUPERSEDED -> job;
                     case UNANNOUNCED -> job.mayDelete() ? job.in(Job.State.UNCLAIMED, now) : held(job, now);

@@ -11,13 +11,14 @@ import net.jqwik.api.Provide;
 
 class ConvergenceTest {
     @Property(tries = 100_000, seed = "20240414")
-    void theStreamEndsAtTheWikisRevisionWithNoDiffOnAWrongBase(@ForAll("seeds") long seed) {
+    void theStreamEndsAtTheWikisContentWithNoDiffOnAWrongBaseAndNoFalseFreshness(@ForAll("seeds") long seed) {
         Simulation simulation = new Simulation(seed);
         simulation.run();
         assertThat(simulation.violations).isEmpty();
         assertThat(simulation.unanswered).isEmpty();
         assertThat(simulation.job).isNull();
-        assertThat(simulation.stream).isEqualTo(simulation.wiki());
+        assertThat(simulation.stream).isEqualTo(simulation.wiki().latest());
+        assertThat(simulation.content).isEqualTo(simulation.wiki().content());
     }
 
     @Provide

@@ -33,10 +33,11 @@ import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * One entity's life under the real {@link Agenda} and {@link RepairRules}, in simulated time: events are delayed,
- * doubled, lost and called late at random; replicas lag; fetches fail; the updater restarts.
+ * doubled, lost and called late at random; replicas lag; fetches fail; the updater restarts; and the wiki has the mishaps of a {@link PageHistory}. Throughout, the time that the stream is said to be complete through must be true.
  */
 final class Simulation implements Agenda.States, Agenda.Outputs {
     private static final EntityId ENTITY = EntityId.parse("Q1");
@@ -47,14 +48,28 @@ final class Simulation implements Agenda.States, Agenda.Outputs {
 
     final List<String> violations = new ArrayList<>();
     final Set<String> unanswered = new HashSet<>();
+    /** The revision that the stream has reached, and its content. */
     long stream;
+
+    int content;
     Job job;
 
     private final Random random;
     private final PriorityQueue<Step> steps =
             new PriorityQueue<>(Comparator.comparingLong(Step::time).thenComparingLong(Step::order));
-    /** The wiki's latest revision over time; 0 while deleted. */
-    private final NavigableMap<Long, Long> latest = new TreeMap<>(Map.of(0L, 0L));
+    private final PageHistory page;
+
+    /** By the time of each marker, what it vouched for. */
+    private final NavigableMap<Long, Long> markers = new TreeMap<>();
+
+    /** By when each event arrived, the time of its action. */
+    private final NavigableMap<Long, Long> heard = new TreeMap<>();
+
+    private final List<Instant> unreadReports = new ArrayList<>();
+    private boolean swept;
+
+    /** A delete that may be older than the live revision is applied, so the entity can be missing until its repair. */
+    private boolean deletedInDoubt;
 
     private final RepairRules rules =
             new RepairRules(SLACK, Integer.MAX_VALUE, Duration.ofSeconds(5), Duration.ofMinutes(1));
@@ -67,15 +82,16 @@ final class Simulation implements Agenda.States, Agenda.Outputs {
 
     Simulation(long seed) {
         random = new Random(seed);
+        page = new PageHistory(random, ENTITY, now);
     }
 
-    long wiki() {
-        return latest.lastEntry().getValue();
+    PageHistory.State wiki() {
+        return page.last();
     }
 
     void run() {
         writeHistory();
-        for (int runs = 0; runs < 500 && (!steps.isEmpty() || !unread.isEmpty() || job != null); runs++) {
+        for (int runs = 0; runs < 500 && (!steps.isEmpty() || !unread.isEmpty() || job != null || sweeps()); runs++) {
             long until = job != null && job.state() == Job.State.DELAYED && steps.isEmpty()
                     ? Math.max(now, job.since().toEpochMilli())
                     : now + 1000 + random.nextInt(30_000);
@@ -86,30 +102,62 @@ final class Simulation implements Agenda.States, Agenda.Outputs {
                 startFetch();
             }
             now = until;
+            checkFreshness();
             reconcile();
+            checkFreshness();
         }
     }
 
     private void writeHistory() {
-        long time = now;
-        long newest = 0;
-        for (int left = 1 + random.nextInt(10); left > 0; left--) {
-            time += 1 + random.nextInt(random.nextBoolean() ? 800 : 40_000);
-            long current = wiki();
-            boolean edits = newest == 0 || (current > 0 && random.nextInt(3) > 0);
-            boolean undeletes = !edits && (current == 0 || (current < newest && random.nextBoolean()));
-            long revision = edits ? ++newest : undeletes ? random.nextLong(current + 1, newest + 1) : current;
-            PageChange.Kind kind =
-                    edits ? PageChange.Kind.REVISION : undeletes ? PageChange.Kind.UNDELETE : PageChange.Kind.DELETE;
-            latest.put(time, kind == PageChange.Kind.DELETE ? 0 : revision);
-            long stated = !edits && random.nextInt(5) == 0 ? 0 : revision;
-            PageChange change = new PageChange(
-                    ENTITY, kind, stated, edits ? current : 0, Instant.ofEpochSecond(time / 1000), origin(time));
+        page.events.forEach((time, change) -> {
             // Only the last event must arrive: its loss is what no stream can show.
-            for (int copies = Math.max(left == 1 ? 1 : 0, random.nextInt(4)); copies > 0; copies--) {
-                at(time + delay(), () -> accept(change));
+            for (int copies = Math.max(time.equals(page.events.lastKey()) ? 1 : 0, random.nextInt(4));
+                    copies > 0;
+                    copies--) {
+                at(time + delay(), () -> {
+                    heard.merge(now, time, Math::max);
+                    accept(change);
+                });
             }
+        });
+    }
+
+    /** One sweep follows a change that made no event, and a blank wiki, whose word may have closed a repair. */
+    private boolean sweeps() {
+        if (swept || !(page.endsInSilence() || page.wasEverBlank())) {
+            return false;
         }
+        swept = true;
+        at(Math.max(now, page.end() + MOST_LAG), () -> {
+            if (content != wiki().content()) {
+                report();
+            }
+        });
+        return true;
+    }
+
+    /** The stream is complete through what the newest marker before the oldest open report vouched for. */
+    private void checkFreshness() {
+        markers.put(
+                now,
+                agenda.work()
+                        .mapToLong(work -> work.floor().toEpochMilli())
+                        .min()
+                        .orElse(now));
+        long doubt = Stream.concat(
+                        unreadReports.stream(),
+                        Stream.ofNullable(job).map(open -> open.reports().uncovered()))
+                .mapToLong(Instant::toEpochMilli)
+                .min()
+                .orElse(Long.MAX_VALUE);
+        deletedInDoubt &= doubt < Long.MAX_VALUE;
+        long through =
+                markers.lowerKey(doubt) == null ? 0 : markers.lowerEntry(doubt).getValue();
+        heard.headMap(through).values().stream()
+                .max(Comparator.naturalOrder())
+                .filter(action -> !deletedInDoubt && !page.hadSince(action, content / 100))
+                .ifPresent(
+                        action -> violations.add("complete through " + through + " without the action at " + action));
     }
 
     private void accept(Event event) {
@@ -133,13 +181,18 @@ final class Simulation implements Agenda.States, Agenda.Outputs {
     }
 
     private void finish(Attempt attempt) {
-        boolean served = replica() >= attempt.target() && random.nextInt(8) > 0;
-        if (served && !agenda.isVoid(attempt)) {
-            if (attempt.operation() == Operation.DIFF && (attempt.base() != stream || attempt.target() <= stream)) {
+        PageHistory.State replica = replica();
+        int target = replica.content(attempt.target());
+        if (target != 0 && random.nextInt(8) > 0 && !agenda.isVoid(attempt)) {
+            int base = replica.content(attempt.base());
+            boolean isDiff = attempt.operation() == Operation.DIFF
+                    && attempt.baseFingerprint().orElseThrow().matches(new Fingerprint(base, OptionalInt.empty()));
+            if (isDiff && (attempt.base() != stream || attempt.target() <= stream || base != content)) {
                 violations.add("a diff " + attempt.base() + ">" + attempt.target() + " on top of " + stream);
             }
             stream = attempt.target();
-            agenda.published(attempt, new Fingerprint(0, OptionalInt.empty()));
+            content = target;
+            agenda.published(attempt, new Fingerprint(target, OptionalInt.empty()));
         } else if (agenda.isOvertaken(attempt) || random.nextBoolean()) {
             agenda.retry(attempt, 0);
         } else {
@@ -154,14 +207,20 @@ final class Simulation implements Agenda.States, Agenda.Outputs {
         while (!unread.isEmpty()) {
             unread.poll().run();
         }
+        unreadReports.clear();
+        PageHistory.State reading = replica();
+        if (job != null && job.state() == Job.State.HELD && now > page.end() + MOST_LAG && reading.latest() == 0) {
+            job = rules.requested(job, new Request(ENTITY, Request.Action.RELEASE, instant()))
+                    .orElseThrow();
+        }
         Instant asOf = rules.asOf(instant());
         if (job != null && steps.isEmpty() && agenda.size() == 0) {
             job = rules.expired(job, instant(), instant());
         }
         if (job != null && rules.isClaimable(job, asOf, instant())) {
-            long revision = replica();
-            job = rules.claimed(job, origin(now).id(), instant());
-            RepairEvent repair = new RepairEvent(ENTITY, revision > 0, revision, asOf, origin(now));
+            RepairEvent read = new RepairEvent(ENTITY, reading.latest() > 0, reading.latest(), asOf, origin(now));
+            RepairEvent repair = job.mayDelete() ? read : read.asUnconfirmed();
+            job = rules.sent(job, repair, instant());
             unanswered.add(repair.origin().id());
             at(now + delay(), () -> accept(repair));
         }
@@ -169,6 +228,7 @@ final class Simulation implements Agenda.States, Agenda.Outputs {
 
     private void report() {
         Report report = new Report(ENTITY, "", instant());
+        unreadReports.add(instant());
         unread.add(() -> job = rules.reported(job, report, instant()));
     }
 
@@ -181,12 +241,17 @@ final class Simulation implements Agenda.States, Agenda.Outputs {
 
     @Override
     public void inconsistent(Arrival arrival, PageChange change, EntityState before, Inconsistency inconsistency) {
+        deletedInDoubt |= inconsistency == Inconsistency.AMBIGUOUS_DELETE;
         report();
     }
 
     @Override
     public void deleted(EntityId entity, long revision, Work work) {
+        if (stream != 0 && !work.edited() && wiki().latest() != 0) {
+            violations.add("a repair deleted an entity that the wiki has");
+        }
         stream = 0;
+        content = 0;
     }
 
     @Override
@@ -208,8 +273,8 @@ final class Simulation implements Agenda.States, Agenda.Outputs {
         state = next;
     }
 
-    private long replica() {
-        return latest.floorEntry(now - random.nextInt(MOST_LAG)).getValue();
+    private PageHistory.State replica() {
+        return page.at(now - random.nextInt(MOST_LAG));
     }
 
     private long delay() {
@@ -224,7 +289,7 @@ final class Simulation implements Agenda.States, Agenda.Outputs {
         return Instant.ofEpochMilli(now);
     }
 
-    private static Origin origin(long time) {
+    static Origin origin(long time) {
         return new Origin("schema", "stream", "id-" + time, "request", Instant.ofEpochMilli(time));
     }
 }

@@ -23,6 +23,16 @@ public final class Editor {
         this.inventor = new Inventor(random);
     }
 
+    /** Takes a backup of the wiki, and returns what goes back to it. */
+    public Runnable backup() {
+        SimulatedWiki backup = wiki.backup();
+        int created = known.size();
+        return () -> {
+            wiki.restore(backup);
+            known.subList(created, known.size()).clear();
+        };
+    }
+
     /** One action, which makes one event or more. */
     public List<WikiEvent> act() {
         int roll = random.nextInt(100);

@@ -101,7 +101,7 @@ public record Bookkeeping(SparqlStore store, WikiUris uris) {
                         to.offset(),
                         from.completeness().through())
                 .note();
-        String moved = stored == null ? holds("?any") : "FILTER NOT EXISTS { " + holds(stored.literal()) + " }";
+        String moved = stored == null ? holds("?any") : lacks(stored.literal());
         String lag = store.sparql().in(lagTriple("?old"));
         String setBack = "DELETE { " + lag + " } "
                 + from.completeThrough()
@@ -117,7 +117,7 @@ public record Bookkeeping(SparqlStore store, WikiUris uris) {
 
     private List<String> move(@Nullable Position from, Position to) {
         Sparql sparql = store.sparql();
-        String unmoved = from == null ? "FILTER NOT EXISTS { " + holds("?any") + " }" : holds(from.literal());
+        String unmoved = from == null ? lacks("?any") : holds(from.literal());
         List<String> operations = new ArrayList<>();
         if (from == null || from.format1() != null || !from.completeThrough().equals(to.completeThrough())) {
             String old = sparql.in(lagTriple("?old"));
@@ -134,6 +134,11 @@ public record Bookkeeping(SparqlStore store, WikiUris uris) {
 
     private String lagTriple(String time) {
         return uris.root() + " " + Vocabulary.DATE_MODIFIED + " " + time;
+    }
+
+    /** Virtuoso ignores a filter that stands alone. */
+    private String lacks(String position) {
+        return "VALUES ?once { 1 } FILTER NOT EXISTS { " + holds(position) + " }";
     }
 
     private String holds(String position) {

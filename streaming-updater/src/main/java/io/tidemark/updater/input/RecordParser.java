@@ -29,8 +29,6 @@ import org.slf4j.LoggerFactory;
 
 /** Turns a record into input or a dead letter, or counts it as skipped. */
 public final class RecordParser {
-    /** Tells the dead letter of a {@link #gap} from others. */
-    public static final String GAP = "have expired unread";
 
     private final EventReader events;
     private final SideOutputs sideOutputs;
@@ -98,8 +96,8 @@ public final class RecordParser {
 
     /** The dead letter for events that a feed no longer has. The job's state stays right, so it goes on. */
     public Input gap(String partition, Instant from, Instant to) {
-        String reason = "any changes from " + Json.time(from) + " to " + Json.time(to) + " " + GAP
-                + "; 'tidemark verify --repair' finds them";
+        String reason = "any changes from " + Json.time(from) + " to " + Json.time(to)
+                + " have expired unread; 'tidemark verify --repair' finds them";
         LoggerFactory.getLogger(RecordParser.class).warn("In {}, {}", partition, reason);
         return refused(new RecordPosition(partition, 0, 0), null, reason, true);
     }

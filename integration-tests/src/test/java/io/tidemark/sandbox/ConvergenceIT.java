@@ -1,0 +1,139 @@
+package io.tidemark.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.tidemark.harness.FreshnessAudit;
+import io.tidemark.harness.WikiMishaps;
+import io.tidemark.kafka.Installation;
+import io.tidemark.model.EntityId;
+import io.tidemark.reconciler.Job;
+import io.tidemark.reconciler.Reconciler;
+import io.tidemark.reconciler.ReconcilerLoop;
+import io.tidemark.reconciler.Repairs;
+import io.tidemark.reconciler.Request;
+import io.tidemark.server.WebServer;
+import io.tidemark.store.apply.Applier;
+import io.tidemark.store.verify.ContinuousVerifier;
+import io.tidemark.updater.embedded.EmbeddedUpdater;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+
+/** Every part at once, with two consumers, through a wiki's mishaps. */
+class ConvergenceIT extends OnStage {
+    private FreshnessAudit freshness;
+    private WikiMishaps mishaps;
+
+    @Override
+    List<String> overrides() {
+        return List.of(
+                "sparql.heartbeat=500ms",
+                "verify.patience=3s",
+                "verify.rate=200",
+                "verify.content-rate=50",
+                "wiki.missing-revision-wait=1s",
+                "repairs.max-attempts=100",
+                "serve.port=0");
+    }
+
+    @Test
+    void theStoreEndsEqualToTheWikiAndNoTimeThatIsToldIsFalse() throws Exception {
+        Installation installation = stage.installation();
+        freshness = new FreshnessAudit(stage, wiki);
+        mishaps = new WikiMishaps(wiki, 13, freshness);
+        Repairs repairs = new Repairs(stage.settings());
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try (EmbeddedUpdater updater = EmbeddedUpdater.start(stage.settings());
+                Applier first = new Applier(installation);
+                Applier second = new Applier(installation);
+                WebServer server = new WebServer(installation);
+                AutoCloseable stop = () -> {
+                    threads.shutdownNow();
+                    threads.awaitTermination(1, TimeUnit.MINUTES);
+                }) {
+            List<Future<?>> parts = new ArrayList<>();
+            for (Applier applier : List.of(first, second)) {
+                parts.add(threads.submit(() -> applier.runUntil(threads::isShutdown)));
+                freshness.watch(
+                        "the metrics of consumer " + parts.size(),
+                        () -> Optional.of(applier.status().edited())
+                                .filter(time -> applier.status().isReadyAt(Instant.now())));
+            }
+            parts.add(threads.submit(() -> {
+                new ReconcilerLoop(installation, Reconciler.Options.DEFAULT, Duration.ofMillis(300))
+                        .run(run -> {}, () -> {});
+                return null;
+            }));
+            parts.add(threads.submit(() -> {
+                new ContinuousVerifier(
+                                installation, ContinuousVerifier.Plan.repairing(Duration.ofSeconds(3)), found -> {})
+                        .run();
+                return null;
+            }));
+            freshness.watchStatus(server.url());
+
+            edit(150);
+            awaitChecking(() -> first.status().isFreshAt(Instant.now()));
+            Runnable restore = mishaps.backup();
+            edit(40);
+            Instant lost = Instant.now();
+            awaitChecking(() -> Instant.now().isAfter(lost.plusSeconds(4))
+                    && stage.marker().orElseThrow().completeThrough().isAfter(lost));
+            restore.run();
+            edit(40);
+            awaitChecking(() -> stage.marker().orElseThrow().conditions().gap() != null);
+
+            freshness.send(mishaps.changeProperty());
+            edit(30);
+            Runnable mend = mishaps.blank();
+            awaitChecking(() -> held(repairs).size() > 10);
+            assertThat(stage.books().hasEntities()).isTrue();
+            mend.run();
+            edit(30);
+
+            awaitChecking(() -> {
+                repairs.request(Request.Action.RELEASE, held(repairs));
+                return stage.compareWith(wiki).isEmpty()
+                        && first.status().isFreshAt(Instant.now())
+                        && second.status().isFreshAt(Instant.now());
+            });
+            updater.checkRunning();
+            assertThat(parts).noneMatch(Future::isDone);
+        }
+        assertThat(freshness.falsehoods()).isEmpty();
+        assertThat(freshness.checks()).isGreaterThan(20);
+        assertThat(audit.brokenLinks()).isEmpty();
+    }
+
+    private void edit(int actions) {
+        for (int action = 1; action <= actions; action++) {
+            freshness.send(mishaps.act());
+            if (action % 10 == 0) {
+                freshness.check();
+            }
+        }
+    }
+
+    private void awaitChecking(Callable<Boolean> condition) {
+        await().pollInSameThread().pollInterval(Duration.ofMillis(300)).until(() -> {
+            freshness.check();
+            return condition.call();
+        });
+    }
+
+    private static List<EntityId> held(Repairs repairs) {
+        return repairs.jobs().stream()
+                .filter(job -> job.state() == Job.State.HELD)
+                .map(Job::entity)
+                .toList();
+    }
+}
