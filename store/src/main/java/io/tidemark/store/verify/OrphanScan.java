@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import org.apache.commons.lang3.compare.ComparableUtils;
 
@@ -101,7 +100,7 @@ final class OrphanScan {
     }
 
     /** A store that applies an update in parts shows orphans for a moment, so each gets a second look. */
-    private void report(SortedSet<String> suspects) {
+    private void report(Set<String> suspects) {
         suspects.removeAll(reported);
         if (suspects.isEmpty()) {
             return;
