@@ -9,6 +9,7 @@ import io.tidemark.model.EntityId;
 import io.tidemark.model.EntityKind;
 import io.tidemark.sandbox.wiki.Editor;
 import io.tidemark.sandbox.wiki.Entity;
+import io.tidemark.sandbox.wiki.SimulatedWiki;
 import io.tidemark.sandbox.wiki.WikiEvent;
 import io.tidemark.sandbox.wiki.WikiServer;
 import io.tidemark.updater.embedded.EmbeddedUpdater;
@@ -19,6 +20,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.compare.ComparableUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecentChangesIT extends OnStage {
     @Override
@@ -93,5 +96,29 @@ class RecentChangesIT extends OnStage {
                 .singleElement()
                 .matches(letter -> letter.text("message").contains("tidemark verify --repair"));
         assertExact();
+    }
+
+    @ParameterizedTest(name = "with another edit: {0}")
+    @ValueSource(booleans = {true, false})
+    void aRestoreIsAGapThoughNoEntityThatLostAnEditIsEditedAgain(boolean anotherEdit) throws Exception {
+        createMany(1, 2);
+        SimulatedWiki backup = wiki.backup();
+        edit("Q1");
+        try (Pipeline pipeline = start()) {
+            pipeline.settle();
+            assertThat(stage.marker().orElseThrow().conditions().gap()).isNull();
+
+            wiki.restore(backup);
+            if (anotherEdit) {
+                wiki.setTime(Instant.now().plusSeconds(3));
+                edit("Q2");
+            }
+
+            await().until(() -> stage.marker().orElseThrow().conditions().gap() != null);
+            assertThat(stage.events(Channel.DEAD_LETTER))
+                    .singleElement()
+                    .matches(letter -> letter.text("message")
+                            .contains(anotherEdit ? "is used again" : "Q1 has lost its revision 3"));
+        }
     }
 }

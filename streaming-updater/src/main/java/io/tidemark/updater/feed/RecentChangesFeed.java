@@ -6,10 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidemark.config.InputSettings;
 import io.tidemark.kafka.Installation;
+import io.tidemark.model.EntityId;
 import io.tidemark.model.EntityKind;
 import io.tidemark.model.Json;
 import io.tidemark.model.Site;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.model.event.PageChange;
 import io.tidemark.model.event.RecentChange;
 import io.tidemark.model.report.RecordPosition;
 import io.tidemark.updater.input.Input;
@@ -25,6 +27,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.commons.lang3.compare.ComparableUtils;
@@ -52,6 +55,7 @@ final class RecentChangesFeed implements Feed {
     private final InputSettings settings;
     private final RecordParser parser;
     private final WikiClient wiki;
+    private final RestoreWatch restores;
     private final Map<Long, Instant> seen = new HashMap<>();
     private Instant through;
 
@@ -63,6 +67,7 @@ final class RecentChangesFeed implements Feed {
         this.settings = installation.settings().input();
         this.parser = parser;
         this.wiki = new WikiClient(installation.settings().wiki(), site, 1);
+        this.restores = new RestoreWatch(installation.settings().slack());
         this.through = start;
         this.settled = start;
     }
@@ -79,6 +84,7 @@ final class RecentChangesFeed implements Feed {
     @Override
     public void run(@Nullable Json position, Sink sink) throws InterruptedException {
         if (position != null) {
+            restores.read(position);
             through = position.instant("through");
             settled = through;
             position.names("seen")
@@ -96,6 +102,10 @@ final class RecentChangesFeed implements Feed {
                 boolean isLong = now.isAfter(nextLongLook);
                 int rows = look(isLong, sink);
                 nextLongLook = isLong && rows > BUSY_ROWS ? now.plus(BETWEEN_LONG_LOOKS) : nextLongLook;
+                Optional<String> restored = restores.check(wiki::peek, through);
+                if (restored.isPresent()) {
+                    sink.accept(List.of(parser.restored(PARTITION, restored.get())), position());
+                }
                 looked = now;
                 pauses.succeeded();
                 Thread.sleep(settings.pollInterval().toMillis());
@@ -130,7 +140,7 @@ final class RecentChangesFeed implements Feed {
                 ;
                 page = wiki.changes(from, page.next().get()).get()) {
             rows += page.rows().size();
-            List<Input> inputs = take(page.rows());
+            List<Input> inputs = take(page);
             if (page.next().isEmpty()) {
                 // The wiki's clock decides, even if it has been set back.
                 through = first.clock();
@@ -146,8 +156,8 @@ final class RecentChangesFeed implements Feed {
         }
     }
 
-    private List<Input> take(List<RecentChange> rows) throws ExecutionException, InterruptedException {
-        List<RecentChange> fresh = rows.stream()
+    private List<Input> take(Changes page) throws ExecutionException, InterruptedException {
+        List<RecentChange> fresh = page.rows().stream()
                 // A wiki that is restored from a backup uses ids again.
                 .filter(row -> !row.time().equals(seen.get(row.id())))
                 .toList();
@@ -161,17 +171,27 @@ final class RecentChangesFeed implements Feed {
         }
         List<Input> inputs = new ArrayList<>();
         for (RecentChange row : fresh) {
-            seen.put(row.id(), row.time());
+            boolean idSeen = seen.put(row.id(), row.time()) != null;
             through = ComparableUtils.max(through, row.time());
-            parser.parse(
-                            () -> row.read(site, withMedia),
-                            new RecordPosition(PARTITION, 0, row.id()),
-                            null,
-                            PARTITION,
-                            row.time())
-                    .ifPresent(inputs::add);
+            Optional<Input> input = parser.parse(
+                    () -> row.read(site, withMedia),
+                    new RecordPosition(PARTITION, 0, row.id()),
+                    null,
+                    PARTITION,
+                    row.time());
+            restores.note(row, idSeen, input.flatMap(RecentChangesFeed::revised), page.clock())
+                    .ifPresent(sign -> inputs.add(parser.restored(PARTITION, sign)));
+            input.ifPresent(inputs::add);
         }
         return inputs;
+    }
+
+    private static Optional<EntityId> revised(Input input) {
+        return input instanceof Input.Taken taken
+                        && taken.event() instanceof PageChange change
+                        && change.kind() == PageChange.Kind.REVISION
+                ? Optional.of(change.entity())
+                : Optional.empty();
     }
 
     private JsonNode position() {
@@ -180,6 +200,7 @@ final class RecentChangesFeed implements Feed {
         ObjectNode position = Json.object().put("through", Json.time(settled));
         ObjectNode ids = position.putObject("seen");
         seen.forEach((id, time) -> ids.put(id.toString(), time.getEpochSecond()));
+        restores.write(position);
         return position;
     }
 

@@ -102,6 +102,14 @@ public final class RecordParser {
         return refused(new RecordPosition(partition, 0, 0), null, reason, true);
     }
 
+    /** The dead letter for a sign that the wiki has lost edits, which counts as a gap. */
+    public Input restored(String partition, String sign) {
+        String reason = sign
+                + ", so the wiki seems to have been restored from a backup; 'tidemark verify --repair' finds what it has lost";
+        LoggerFactory.getLogger(RecordParser.class).warn("In {}, {}", partition, reason);
+        return refused(new RecordPosition(partition, 0, 0), null, reason, true);
+    }
+
     private Input refused(RecordPosition position, byte @Nullable [] value, String reason, boolean isGap) {
         deadLetters.inc();
         return new Input.Refused(sideOutputs.deadLetter(position, value, reason, Instant.now()), isGap);
