@@ -84,8 +84,7 @@ final class FollowCommand implements Callable<Integer> {
                             List.of("SPARQL", Secrets.shown(follower.queryUrl())),
                             List.of("Status", follower.statusUrl().toString()),
                             List.of("Settings", follower.settingsFile().toString()))));
-            follower.supervise();
+            throw follower.awaitFailure();
         }
-        return 0;
     }
 }

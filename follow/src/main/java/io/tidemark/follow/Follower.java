@@ -6,6 +6,7 @@ import io.tidemark.config.SettingsWriter;
 import io.tidemark.kafka.Installation;
 import io.tidemark.model.Channel;
 import io.tidemark.model.Site;
+import io.tidemark.model.TidemarkException;
 import io.tidemark.rdf.WikiUris;
 import io.tidemark.reconciler.Reconciler;
 import io.tidemark.reconciler.ReconcilerLoop;
@@ -149,9 +150,9 @@ public final class Follower implements AutoCloseable {
         return settingsFile;
     }
 
-    /** Waits for as long as it can go on, and then throws the reason. */
-    public void supervise() throws InterruptedException {
-        throw parts.awaitFailure();
+    /** Waits for as long as it can go on, and then returns why it cannot. */
+    public TidemarkException awaitFailure() throws InterruptedException {
+        return parts.awaitFailure();
     }
 
     /** The store in its folder is its own, even if the broker's files have been lost. */

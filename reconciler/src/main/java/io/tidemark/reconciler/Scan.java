@@ -167,7 +167,7 @@ final class Scan {
         if (saved != null && saved < beginning && !skipExpired) {
             throw new TidemarkException("Offsets " + saved + " to " + (beginning - 1) + " of " + partition
                     + " have expired unread, so the repairs that they asked for are unknown. To go on with what is left:"
-                    + " tidemark reconcile --skip-expired");
+                    + " tidemark reconcile --skip-expired. Then, to find them: tidemark verify --repair");
         }
         if (Objects.requireNonNullElse(saved, 0L) < beginning
                 && !partition.topic().equals(deployment.topic(Channel.RECEIPT))) {

@@ -41,7 +41,7 @@ public final class ClusterMain {
         } else if (settings.updater().discardStateAt() != null
                 && Beginning.discardsState(settings, ProgressLog.latestOf(installation))) {
             throw new SettingsException(
-                    "updater.discard-state-at asks for a start without state, but the job is given a savepoint. Start it without one; under the operator, delete the FlinkDeployment and run helm upgrade.");
+                    "updater.discard-state-at asks for a start without state, but the job is given a savepoint. Start it without one; under the operator, delete the FlinkDeployment and run helm upgrade. Then run 'tidemark verify --repair'.");
         }
         flink.execute(UpdaterJob.graph(flink, installation, start, UpdaterJob::throughOutbox));
     }
