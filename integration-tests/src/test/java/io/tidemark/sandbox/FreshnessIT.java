@@ -29,17 +29,16 @@ import org.junit.jupiter.api.Test;
 
 /** No interface tells a time that a store is not complete through, or calls one fresh that is known to be wrong. */
 class FreshnessIT extends OnStream {
-    private static final Instant DAY_AGO =
-            Instant.now().minus(Duration.ofDays(1)).truncatedTo(ChronoUnit.SECONDS);
+    private final Instant dayAgo = Instant.now().minus(Duration.ofDays(1)).truncatedTo(ChronoUnit.SECONDS);
 
     private long markers;
 
     @Test
     void theLagTripleStaysADayBackWhileTheUpdaterIsThoughNewEditsArrive() throws IOException {
         save(with("Q1"));
-        vouch(DAY_AGO);
+        vouch(dayAgo);
         ApplyStatus status = flush();
-        assertThat(stage.books().lag()).contains(DAY_AGO.minus(stage.settings().slack()));
+        assertThat(stage.books().lag()).contains(dayAgo.minus(stage.settings().slack()));
         assertThat(status.isReadyAt(Instant.now())).isFalse();
         assertThat(verdict("The updater is").truth("fresh")).isFalse();
     }
@@ -93,7 +92,7 @@ class FreshnessIT extends OnStream {
     @Test
     void aConsumerThatReportsAnOldMutationHoldsItsOwnTimeBack() {
         save(with("Q1"));
-        vouch(DAY_AGO.minusSeconds(60));
+        vouch(dayAgo.minusSeconds(60));
         flush();
         save(with("Q1", AMOUNT));
         publisher.take();
@@ -101,7 +100,7 @@ class FreshnessIT extends OnStream {
         vouch(Instant.now());
         flush();
         apply();
-        assertThat(stage.books().lag().orElseThrow()).isBefore(DAY_AGO);
+        assertThat(stage.books().lag().orElseThrow()).isBefore(dayAgo);
     }
 
     @Test
