@@ -123,7 +123,7 @@ public final class Follower implements AutoCloseable {
             try (Backlog backlog = new Backlog(installation)) {
                 backlog.checkOwner();
             }
-            statusUrl = open(new WebServer(installation)).url();
+            statusUrl = open(new WebServer(installation, this::isStoreFilled)).url();
             // Its own store may be at another port in each run.
             verifier = new ContinuousVerifier(
                     installation,
@@ -162,6 +162,15 @@ public final class Follower implements AutoCloseable {
                     .position()
                     .ifPresent(position -> defaults.add(
                             "sparql.moved-from=" + position.source().topicId()));
+        }
+    }
+
+    /** What fills the store passes through the stream, and the lag triple comes only after it. */
+    private boolean isStoreFilled() {
+        try (SparqlStore store = new SparqlStore(installation.settings().sparql())) {
+            return new Bookkeeping(store, new WikiUris(installation.site().conceptUri()))
+                    .lag()
+                    .isPresent();
         }
     }
 

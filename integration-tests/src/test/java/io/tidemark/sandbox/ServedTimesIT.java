@@ -4,22 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.tidemark.follow.Follower;
 import io.tidemark.harness.StreamClient;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.Sender;
 import io.tidemark.model.Channel;
+import io.tidemark.model.EntityId;
 import io.tidemark.model.Json;
 import io.tidemark.rdf.WikiUris;
 import io.tidemark.sandbox.wiki.WikiEvent;
 import io.tidemark.sandbox.wiki.WikiServer;
 import io.tidemark.server.WebServer;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What clients of {@code serve} are told about time, and about a topic that has been replaced. */
 class ServedTimesIT extends OnStream {
@@ -142,5 +148,20 @@ class ServedTimesIT extends OnStream {
         return new StreamClient(
                 server.url().resolve(STREAM + query),
                 lastEventId == null ? Map.of() : Map.of("Last-Event-ID", lastEventId));
+    }
+
+    @Test
+    void followTellsNoTimeBeforeItsFirstFillHasBeenSent(@TempDir Path folder) throws Exception {
+        Released.create(wiki);
+        try (Follower follower = Released.follow(stage.wiki(), folder);
+                StreamClient client = new StreamClient(follower.statusUrl().resolve(STREAM + "?since=0"), Map.of())) {
+            Set<String> sent = new HashSet<>();
+            for (Json next = client.next(); next.instant("meta", "dt").getEpochSecond() == 1; next = client.next()) {
+                sent.add(next.text("entity_id"));
+            }
+            assertThat(sent)
+                    .containsAll(
+                            wiki.entities().stream().map(EntityId::toString).toList());
+        }
     }
 }

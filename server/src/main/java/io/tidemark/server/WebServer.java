@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.UnresolvedAddressException;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.KafkaException;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpMethod;
@@ -44,6 +45,11 @@ public final class WebServer implements AutoCloseable {
     private final Sampler sampler;
 
     public WebServer(Installation installation) {
+        this(installation, () -> true);
+    }
+
+    /** For a stream that begins with all of the wiki's entities. Its clients are told no time until it is {@code filled} with them. */
+    public WebServer(Installation installation, BooleanSupplier filled) {
         ServeSettings settings = installation.settings().serve();
         installation.prepareTopics(List.of(Channel.MUTATION), List.of());
         jetty = new Server(new QueuedThreadPool(settings.maxClients() + SPARE, 2));
@@ -65,7 +71,7 @@ public final class WebServer implements AutoCloseable {
                     e);
         }
         sampler = new Sampler(installation);
-        streams = new Streams(installation);
+        streams = new Streams(installation, filled);
         jetty.setHandler(new Router());
         LifeCycle.start(jetty);
     }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.slf4j.LoggerFactory;
@@ -19,8 +20,9 @@ final class FreshnessWatch implements AutoCloseable {
     private final CompleteTimes times = new CompleteTimes();
     private final Thread thread;
 
-    FreshnessWatch(Installation installation, TopicPartition partition, String topicId) {
-        thread = new Thread(() -> watch(installation, partition, topicId), "tidemark-freshness");
+    /** No time is told before {@code filled} has once been true. */
+    FreshnessWatch(Installation installation, TopicPartition partition, String topicId, BooleanSupplier filled) {
+        thread = new Thread(() -> watch(installation, partition, topicId, filled), "tidemark-freshness");
         thread.setDaemon(true);
         thread.start();
     }
@@ -30,13 +32,15 @@ final class FreshnessWatch implements AutoCloseable {
         return times.at(offset);
     }
 
-    private void watch(Installation installation, TopicPartition partition, String topicId) {
+    private void watch(Installation installation, TopicPartition partition, String topicId, BooleanSupplier filled) {
         try (LogReader reader = new LogReader(installation.kafka())) {
             FreshnessLog log = new FreshnessLog(reader, installation);
             String lastFailure = "";
+            boolean isFilled = false;
             while (!Thread.currentThread().isInterrupted()) {
                 try {
-                    Optional<Instant> through = log.look().completeThrough();
+                    isFilled = isFilled || filled.getAsBoolean();
+                    Optional<Instant> through = isFilled ? log.look().completeThrough() : Optional.empty();
                     long end = reader.end(partition);
                     if (!reader.topicId(partition.topic()).equals(topicId)) {
                         return;

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.io.Content;
@@ -29,17 +30,20 @@ public final class Streams implements AutoCloseable {
     private static final int BUFFER = 1 << 16;
 
     private final Installation installation;
+    private final BooleanSupplier filled;
     private final Map<String, Tail> tails = new TreeMap<>();
     private final Semaphore places;
     private volatile boolean closed;
 
-    public Streams(Installation installation) {
+    public Streams(Installation installation, BooleanSupplier filled) {
+        this.filled = filled;
         this.installation = installation;
         places = new Semaphore(installation.settings().serve().maxClients());
         for (Subgraph graph : installation.settings().graphs()) {
             tails.put(
                     "rdf-streaming-updater." + graph.stream() + ".v2",
-                    new Tail(installation, installation.deployment().writing(graph.stream()), Optional.empty()));
+                    new Tail(
+                            installation, installation.deployment().writing(graph.stream()), filled, Optional.empty()));
         }
     }
 
@@ -88,7 +92,7 @@ public final class Streams implements AutoCloseable {
     private Tail successor(String name, Tail old) {
         synchronized (tails) {
             if (!closed && old.equals(tails.get(name))) {
-                tails.put(name, new Tail(installation, old.deployment(), old.replaced()));
+                tails.put(name, new Tail(installation, old.deployment(), filled, old.replaced()));
                 old.close();
             }
             return requireNonNull(tails.get(name));

@@ -20,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -64,7 +65,7 @@ final class Tail implements AutoCloseable {
     private volatile @Nullable Instant replaced;
 
     /** With the time at which its topic was found to have replaced another, if it was. */
-    Tail(Installation installation, Deployment deployment, Optional<Instant> madeAgain) {
+    Tail(Installation installation, Deployment deployment, BooleanSupplier filled, Optional<Instant> madeAgain) {
         this.deployment = deployment;
         this.madeAgain = madeAgain;
         this.partition = Records.log(Channel.MUTATION, deployment);
@@ -80,7 +81,7 @@ final class Tail implements AutoCloseable {
                 throw e;
             }
         }
-        this.freshness = new FreshnessWatch(installation, partition, topicId);
+        this.freshness = new FreshnessWatch(installation, partition, topicId, filled);
         new Thread(() -> follow(installation.kafka()), "tidemark-tail").start();
     }
 
