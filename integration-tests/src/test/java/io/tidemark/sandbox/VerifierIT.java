@@ -154,9 +154,10 @@ class VerifierIT extends OnStream {
     void keepsToItsRateLimit() {
         publish(createMany(1, 10).toArray(WikiEvent[]::new));
         flush();
+        long before = stage.wiki().requests();
         Instant start = Instant.now();
         assertThat(sweep(true, "verify.rate=5")).isEmpty();
         assertThat(Duration.between(start, Instant.now()))
-                .isGreaterThanOrEqualTo(Duration.ofMillis(200 * (stage.wiki().requests() - 2)));
+                .isGreaterThanOrEqualTo(Duration.ofMillis(200 * (stage.wiki().requests() - before - 2)));
     }
 }

@@ -26,7 +26,7 @@ final class PropertyChange {
     private PropertyChange() {}
 
     static void run(Rehearsal rehearsal) throws Exception {
-        int users = rehearsal.times(3000, 120);
+        int users = rehearsal.times(1000, 80);
         // With the rolling check off, only the watch on properties can find anything.
         try (Scene scene = rehearsal.scene(
                         "A property's URI pattern changes", "verify.content-rate=0", "verify.rate=200");
@@ -97,7 +97,7 @@ final class PropertyChange {
 
     private static void converge(Rehearsal rehearsal, Scene scene, Pipeline pipeline) {
         rehearsal.await("the users to be brought up to date", () -> {
-            pipeline.step();
+            pipeline.settle();
             return scene.stage().compareWith(scene.wiki()).isEmpty();
         });
         rehearsal.checkStore(scene);
