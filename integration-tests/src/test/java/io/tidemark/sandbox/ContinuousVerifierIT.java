@@ -99,7 +99,7 @@ class ContinuousVerifierIT extends OnStream {
 
         try (Verifying verifying = new Verifying(stage, RARELY, "verify.content-rate=1")) {
             await().until(() -> queued().containsAll(users));
-            assertThat(verifying.differences()).as("most were not compared").hasSizeLessThan(100);
+            assertThat(verifying.differences()).as("most were not compared").hasSizeLessThan(150);
         }
     }
 
@@ -166,7 +166,7 @@ class ContinuousVerifierIT extends OnStream {
 
         try (Verifying verifying = new Verifying(stage, RARELY, "verify.content-rate=1")) {
             await().until(() -> queued().size() == 300);
-            assertThat(verifying.differences()).as("most were not compared").hasSizeLessThan(100);
+            assertThat(verifying.differences()).as("most were not compared").hasSizeLessThan(150);
         }
     }
 

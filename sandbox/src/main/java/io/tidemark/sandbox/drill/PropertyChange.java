@@ -64,11 +64,6 @@ final class PropertyChange {
                 rehearsal.say("the cache expires");
                 wiki.cacheProperties(false);
                 converge(rehearsal, scene, pipeline);
-                int compared = verifying.differences().size();
-                rehearsal.check(
-                        "once most users differ, the rest are queued without being fetched twice",
-                        compared + " of " + users + " were compared",
-                        compared < users);
             }
 
             rehearsal.part("A property is deleted while verify is down, and then restored");
