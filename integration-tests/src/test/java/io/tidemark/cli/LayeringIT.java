@@ -40,8 +40,8 @@ class LayeringIT {
                 Map.entry(
                         "sandbox",
                         "model config rdf wiki kafka updater reconciler store server services storage exporter"),
-                Map.entry("harness", "model config store services sandbox exporter"),
-                Map.entry("follow", "model config wiki kafka updater reconciler store server services"),
+                Map.entry("harness", "model config rdf store services sandbox exporter"),
+                Map.entry("follow", "model config rdf wiki kafka updater reconciler store server services"),
                 Map.entry(
                         "cli",
                         "model config rdf wiki kafka updater reconciler store doctor server services sandbox follow storage exporter"));

@@ -1,5 +1,7 @@
 package io.tidemark.store.apply;
 
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.kafka.common.errors.RetriableException;
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
 import io.tidemark.config.Subgraph;
@@ -46,15 +48,11 @@ public final class Applier implements AutoCloseable {
     /** How often a store that otherwise works must refuse one mutation before it is passed over. */
     private static final int REFUSALS = 3;
 
-    private static final RetryPolicy<Object> WHILE_THE_STORE_IS_DOWN = RetryPolicy.builder()
-            .handle(StoreException.class)
-            .withDelayFn(attempt -> ComparableUtils.max(
-                    ((StoreException) attempt.getLastException()).retryAfter(),
-                    Duration.ofMillis(100L << Math.min(attempt.getAttemptCount(), 7))))
-            .withMaxRetries(-1)
-            .onRetryScheduled(
-                    retry -> LOG.warn("Waiting for the store: {}", TidemarkException.reason(retry.getLastException())))
-            .build();
+    private static final RetryPolicy<Object> THROUGH_OUTAGES = RetryPolicy.builder()
+.handleIf(failure -> failure instanceof StoreException || ExceptionUtils.indexOfType(failure, RetriableException.class) >= 0)
+.withDelayFn(attempt -> ComparableUtils.max(attempt.getLastException() instanceof StoreException refusal ? refusal.retryAfter() : Duration.ZERO, Duration.ofMillis(100L << Math.min(attempt.getAttemptCount(), 7))))
+.withMaxRetries(-1)
+.onRetryScheduled(retry -> LOG.warn("Waiting for {}: {}", retry.getLastException() instanceof StoreException ? "the store" : "Kafka", TidemarkException.reason(retry.getLastException()))).build();
 
     private final Installation installation;
     private final SparqlStore store;
@@ -87,7 +85,7 @@ public final class Applier implements AutoCloseable {
     private volatile Instant active = Instant.now();
     private volatile ApplyStatus status = ApplyStatus.STARTING;
 
-    /** Fails at once if the store or Kafka cannot be used. Later outages of the store are waited out. */
+    /** Fails at once if the store or Kafka cannot be used. Later outages of either are waited out. */
     public Applier(Installation installation) {
         this.installation = installation;
         WikiUris uris = new WikiUris(installation.site().conceptUri());
@@ -121,12 +119,12 @@ public final class Applier implements AutoCloseable {
             horizon.look();
         }
         checked = Instant.EPOCH;
-        Failsafe.with(WHILE_THE_STORE_IS_DOWN).run(() -> step(true));
+        Failsafe.with(THROUGH_OUTAGES).run(() -> step(true));
     }
 
     public void runUntil(BooleanSupplier stop) {
         while (!stop.getAsBoolean()) {
-            Failsafe.with(WHILE_THE_STORE_IS_DOWN).run(() -> step(false));
+            Failsafe.with(THROUGH_OUTAGES).run(() -> step(false));
         }
     }
 
