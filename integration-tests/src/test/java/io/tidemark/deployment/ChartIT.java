@@ -133,8 +133,12 @@ class ChartIT {
                 "wiki", WIKIDATA + "eqiad.yaml", "--set=stores.wdqs-1.loaded=true,stores.wdqs-1.verify=false");
         assertThat(release.all("Deployment")
                         .map(each -> each.at("/metadata/name").asText() + " " + each.at("/spec/replicas")))
-                .containsExactlyInAnyOrder("wiki-apply-wdqs-1 1", "wiki-apply-wdqs-2 0", "wiki-verify-wdqs-2 0");
-        assertThat(release.component("reconciler").at("/spec/concurrencyPolicy").asText())
+                .containsExactlyInAnyOrder(
+                        "wiki-reconciler 1", "wiki-apply-wdqs-1 1", "wiki-apply-wdqs-2 0", "wiki-verify-wdqs-2 0");
+        assertThat(Release.render("wiki", WIKIDATA + "eqiad.yaml", "--set=reconciler.every=")
+                        .component("reconciler")
+                        .at("/spec/concurrencyPolicy")
+                        .asText())
                 .isEqualTo("Forbid");
         assertThat(release.one("NetworkPolicy").at("/spec/ingress").valueStream())
                 .allMatch(rule -> !rule.path("from").isEmpty());

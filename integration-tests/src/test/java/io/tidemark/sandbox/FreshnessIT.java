@@ -9,12 +9,17 @@ import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.model.Channel;
 import io.tidemark.model.Json;
+import io.tidemark.model.report.Conditions;
 import io.tidemark.model.report.Progress;
+import io.tidemark.rdf.Munger;
+import io.tidemark.rdf.Profile;
+import io.tidemark.rdf.Revision;
 import io.tidemark.reconciler.Repairs;
 import io.tidemark.reconciler.Request;
 import io.tidemark.sandbox.wiki.Inventor;
 import io.tidemark.sandbox.wiki.WikiServer.Reply;
 import io.tidemark.server.WebServer;
+import io.tidemark.store.apply.Applier;
 import io.tidemark.store.apply.ApplyStatus;
 import io.tidemark.store.sparql.StoreNotes;
 import java.io.IOException;
@@ -73,7 +78,7 @@ class FreshnessIT extends OnStream {
             assertThat(stage.records(Channel.FETCH_FAILURE)).hasSize(1);
             assertThat(apply().isFreshAt(Instant.now())).isFalse();
             assertThat(stage.books().lag().orElse(Instant.EPOCH)).isBefore(edited);
-            assertThat(verdict("have been unread").truth("fresh")).isFalse();
+            assertThat(verdict("are unread").truth("fresh")).isFalse();
 
             pipeline.downstream().reconcile();
             assertThat(apply().faults()).singleElement().asString().contains("await a repair");
@@ -180,6 +185,46 @@ class FreshnessIT extends OnStream {
             await().untilAsserted(
                             () -> assertThat(IOUtils.toString(status, UTF_8)).contains(reason));
             return Json.read(IOUtils.toByteArray(status));
+        }
+    }
+
+    @Test
+    void aStoreThatIsLoadedInPartIsNotCompleteUntilItHasTheRest() {
+        createMany(1, 4);
+        Instant now = Instant.now();
+        stage.sendMessages(List.of(new Progress(1, "id", 1, now, now, now, 0, new Conditions(null, true, null))
+                .toMessage(stage.installation().deployment(), List.of())));
+        Munger munger = new Munger(stage.books().uris(), Profile.EXACT);
+        for (Revision part : wiki.currentRevisions()) {
+            assertThat(stage.books().lag()).isEmpty();
+            stage.store()
+                    .update(stage.store().sparql().insert(part.munge(munger).triples()));
+            apply();
+        }
+        assertThat(stage.books().lag()).isPresent();
+    }
+
+    @Test
+    void aStreamThatHasLostItsMarkersIsNotTakenForOneWithout() {
+        save(with("Q1"));
+        vouch(dayAgo);
+        flush();
+        remake(Channel.PROGRESS);
+        save(with("Q2"));
+        assertThat(flush().isReadyAt(Instant.now())).isFalse();
+        assertThat(stage.books().lag().orElseThrow()).isBefore(dayAgo);
+    }
+
+    @Test
+    void aSweepThatEndedBeforeAGapWasKnownIsAskedForAgain() {
+        Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+        StoreNotes notes = new StoreNotes(stage.store());
+        notes.swept(now);
+        stage.sendMessages(List.of(new Progress(1, "id", 1, now, now, now, 0, Conditions.gapAt(now.minusSeconds(1)))
+                .toMessage(stage.installation().deployment(), List.of())));
+        try (Applier applier = new Applier(stage.installation())) {
+            applier.runUntil(() -> notes.sweepOwed().filter(now::isBefore).isPresent());
+            assertThat(applier.status().isReadyAt(Instant.now())).isFalse();
         }
     }
 }

@@ -325,7 +325,7 @@ abstract class StoreContract extends OnStream {
         assertThat(stage.books().state().staleWrites()).isEmpty();
         List<String> write = stage.store().sparql().delete(List.of(new Triple("<urn:a>", "<urn:a>", "<urn:a>")));
         Position stale = old.movedTo(
-                now.offset(), 0, new Completeness(Instant.now().plusSeconds(60), Instant.now(), null, null));
+                now.offset(), 0, new Completeness(Instant.now().plusSeconds(60), Instant.now(), null, null, false));
         for (Position believed : Arrays.asList(old, null)) {
             stage.books().commit(write, believed, old, stale);
             assertThat(stage.books().state().staleWrites())

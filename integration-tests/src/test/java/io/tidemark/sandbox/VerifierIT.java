@@ -112,7 +112,7 @@ class VerifierIT extends OnStream {
         flush();
         Position position = stage.books().position().orElseThrow();
         createMany(2, 250);
-        Settings settings = stage.settings("verify.patience=0s", "repairs.rate=1");
+        Settings settings = stage.settings("verify.patience=0s", "repairs.rate=4");
         Repairs repairs = new Repairs(settings);
         Thread sweep = new Thread(() -> {
             try (Verifier verifier = new Verifier(
@@ -127,11 +127,11 @@ class VerifierIT extends OnStream {
 
         vouch(position, Instant.now());
         await().until(() -> isSleepingIn(sweep, "addWhenThereIsRoom"));
-        assertThat(repairs.jobs()).hasSize(200);
+        assertThat(repairs.jobs()).hasSize(150);
         repairs.request(
                 Request.Action.DROP, repairs.jobs().stream().map(Job::entity).toList());
         sweep.join();
-        assertThat(repairs.jobs()).hasSize(50);
+        assertThat(repairs.jobs()).hasSize(100);
     }
 
     private void vouch(Position at, Instant time) {
@@ -140,7 +140,7 @@ class VerifierIT extends OnStream {
                         List.of(),
                         stage.books().position().orElseThrow(),
                         at,
-                        at.movedTo(at.offset(), 0, new Completeness(time, time, null, null)));
+                        at.movedTo(at.offset(), 0, new Completeness(time, time, null, null, true)));
     }
 
     private static boolean isSleepingIn(Thread thread, String method) {

@@ -58,9 +58,11 @@ public record Freshness(
         unread.ifPresent(time -> faults.add(
                 time.equals(Instant.EPOCH)
                         ? "Reports have expired or been deleted before a reconciler read them. Run tidemark reconcile --skip-expired."
-                        : "Reports of entities that may be wrong have been unread for "
-                                + Durations.brief(ComparableUtils.max(Duration.ZERO, Duration.between(time, looked)))
-                                + ". Check that tidemark reconcile runs."));
+                        : "Reports of entities that may be wrong are unread."
+                                + (isRecent(time, looked)
+                                        ? ""
+                                        : " The first is " + Durations.brief(Duration.between(time, looked))
+                                                + " old: check that tidemark reconcile runs.")));
         long held = repairs.count("held");
         long abandoned = repairs.count("abandoned");
         long open = repairs.total() - held - abandoned;

@@ -35,6 +35,8 @@ public final class FreshnessLog {
     private final LatestRecord<RepairSummary> summaries;
     private final LatestRecord<SweepRecord> sweeps;
     private final UnreadReports unreadReports;
+    private Instant lastDoubt = Instant.EPOCH;
+    private Optional<Instant> beforeLastDoubt = Optional.empty();
 
     public FreshnessLog(LogReader reader, Installation installation) {
         Deployment deployment = installation.deployment();
@@ -75,12 +77,15 @@ public final class FreshnessLog {
         return new Freshness(looked, marker, through, unread, repairs, gap, recent);
     }
 
-    /**
-     * What the updater had vouched for before it made some record, at this time. A reader that has got as far as that
-     * mutation is complete through the earlier of this and {@link Freshness#completeThrough}.
-     */
-    public Optional<Instant> completeBefore(Instant made) {
-        return progress.before(made.minus(slack)).flatMap(this::vouchedBy);
+    /** What the updater had vouched for before a report. It is remembered, since compaction removes old markers. */
+    private Optional<Instant> completeBefore(Instant doubt) {
+        if (!doubt.equals(lastDoubt)) {
+            Optional<Instant> earlier = doubt.isAfter(lastDoubt) ? beforeLastDoubt : Optional.empty();
+            beforeLastDoubt =
+                    progress.before(doubt.minus(slack)).flatMap(this::vouchedBy).or(() -> earlier);
+            lastDoubt = doubt;
+        }
+        return beforeLastDoubt;
     }
 
     /** Closes the gaps before a sweep's beginning. Call it once that sweep has queued all its repairs. */

@@ -47,6 +47,7 @@ import org.slf4j.LoggerFactory;
 public final class Reconciler implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
+    private static final Duration BETWEEN_GAPS = Duration.ofHours(1);
     private static final Duration DRAIN_POLL = Duration.ofMillis(250);
     /** An updater that is further behind than this is not waited for. */
     private static final Duration UPDATER_SILENCE = Duration.ofMinutes(1);
@@ -181,7 +182,10 @@ public final class Reconciler implements AutoCloseable {
 
     /** Commits only the note that no copy is fresh. */
     private TidemarkException refusal(List<String> replaced) {
-        queue.missedReports(Instant.now());
+        // Each new note asks for a sweep, and a loop is refused every few seconds.
+        if (!queue.hasMissedReportsSince(Instant.now().minus(BETWEEN_GAPS))) {
+            queue.missedReports(Instant.now());
+        }
         commit(queue.takeChanges());
         return new TidemarkException(
                 "Kafka has lost or replaced " + String.join(", ", replaced)

@@ -173,6 +173,10 @@ final class RepairQueue {
         gap = now;
     }
 
+    boolean hasMissedReportsSince(Instant time) {
+        return gap != null && gap.isAfter(time);
+    }
+
     private RepairSummary summarize() {
         return new RepairSummary(
                 countByState().entrySet().stream()

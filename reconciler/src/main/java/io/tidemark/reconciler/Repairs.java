@@ -25,7 +25,10 @@ import org.slf4j.LoggerFactory;
 /** The repair queue for people. It needs only Kafka, and fences no reconciler. */
 public final class Repairs {
     private static final Logger LOG = LoggerFactory.getLogger(Repairs.class);
-    private static final int SWEEP_LEAD_SECONDS = 100;
+    /** Enough to keep the reconciler busy. The queue's age holds freshness back, and must not end readiness. */
+    private static final int SWEEP_LEAD_SECONDS = 30;
+
+    private static final int MOST_HELD_SECONDS = 100;
     private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(5);
 
     private final Settings settings;
@@ -33,6 +36,7 @@ public final class Repairs {
     private final Deployment deployment;
     private long requested;
     private boolean holdsTooMany;
+    private boolean hasLeftOut;
     private Instant lastLook = Instant.now();
 
     public Repairs(Settings settings) {
@@ -72,7 +76,7 @@ public final class Repairs {
 
     /**
      * Keeps a sweep from outrunning the repairs: after every so many requests, it waits until no more than that are left.
-     * Held deletions may wait for days, so once there are that many, further ones are left to a later sweep instead.
+     * Held deletions may wait for days, so once there are many, further ones are left to a later sweep instead.
      *
      * @param gone those of the entities that the wiki no longer has
      */
@@ -86,7 +90,15 @@ public final class Repairs {
                 .filter(entity -> !holdsTooMany || !gone.contains(entity))
                 .toList();
         requested += added.size();
+        hasLeftOut |= added.size() < entities.size();
         request(Request.Action.ADD, added);
+    }
+
+    /** Whether any deletion has been left to a later sweep since the last call. */
+    public synchronized boolean takeLeftOut() {
+        boolean any = hasLeftOut;
+        hasLeftOut = false;
+        return any;
     }
 
     private void awaitRoom(long room) {
@@ -100,12 +112,13 @@ public final class Repairs {
             counts = countByState(jobs());
         }
         long held = counts.getOrDefault(Job.State.HELD, 0L);
-        if (held >= room && !holdsTooMany) {
+        long most = (long) MOST_HELD_SECONDS * settings.repairs().rate();
+        if (held >= most && !holdsTooMany) {
             LOG.warn(
                     "{} deletions are held, so the sweep queues no more of them until those are released or the wiki has them again",
                     held);
         }
-        holdsTooMany = held >= room;
+        holdsTooMany = held >= most;
         requested = 0;
         lastLook = Instant.now();
     }

@@ -73,7 +73,7 @@ class VerdictTest {
                 new Position.Source("t", "id", "n"),
                 1,
                 0,
-                new Completeness(NOW.minusSeconds(edited), NOW, null, null),
+                new Completeness(NOW.minusSeconds(edited), NOW, null, null, true),
                 NOW.minusSeconds(written),
                 "",
                 0,

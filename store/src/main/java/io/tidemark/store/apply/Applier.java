@@ -1,7 +1,7 @@
 package io.tidemark.store.apply;
 
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.kafka.common.errors.RetriableException;
+import static java.util.Objects.requireNonNull;
+
 import dev.failsafe.Failsafe;
 import dev.failsafe.RetryPolicy;
 import io.tidemark.config.Subgraph;
@@ -27,7 +27,9 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.compare.ComparableUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,10 +51,17 @@ public final class Applier implements AutoCloseable {
     private static final int REFUSALS = 3;
 
     private static final RetryPolicy<Object> THROUGH_OUTAGES = RetryPolicy.builder()
-.handleIf(failure -> failure instanceof StoreException || ExceptionUtils.indexOfType(failure, RetriableException.class) >= 0)
-.withDelayFn(attempt -> ComparableUtils.max(attempt.getLastException() instanceof StoreException refusal ? refusal.retryAfter() : Duration.ZERO, Duration.ofMillis(100L << Math.min(attempt.getAttemptCount(), 7))))
-.withMaxRetries(-1)
-.onRetryScheduled(retry -> LOG.warn("Waiting for {}: {}", retry.getLastException() instanceof StoreException ? "the store" : "Kafka", TidemarkException.reason(retry.getLastException()))).build();
+            .handleIf(failure -> failure instanceof StoreException
+                    || ExceptionUtils.indexOfType(failure, RetriableException.class) >= 0)
+            .withDelayFn(attempt -> ComparableUtils.max(
+                    attempt.getLastException() instanceof StoreException refusal ? refusal.retryAfter() : Duration.ZERO,
+                    Duration.ofMillis(100L << Math.min(attempt.getAttemptCount(), 7))))
+            .withMaxRetries(-1)
+            .onRetryScheduled(retry -> LOG.warn(
+                    "Waiting for {}: {}",
+                    retry.getLastException() instanceof StoreException ? "the store" : "Kafka",
+                    TidemarkException.reason(retry.getLastException())))
+            .build();
 
     private final Installation installation;
     private final SparqlStore store;
@@ -112,9 +121,7 @@ public final class Applier implements AutoCloseable {
         checked = Instant.EPOCH;
         horizon.look();
         runUntil(() -> position != null && !horizon.caughtUp().isBefore(start));
-        if (position != null && position.completeness().isUnverified(Completeness.Cause.BEGAN_EMPTY)) {
-            verification.hurry();
-        }
+        verification.hurry(requireNonNull(position).completeness(), horizon);
         if (horizon.latest().filter(look -> look.freshness().marker().isEmpty()).isPresent()) {
             horizon.look();
         }
@@ -319,7 +326,7 @@ public final class Applier implements AutoCloseable {
                 isOwed
                         ? CompletenessTracker.Offer.NOTHING
                         : CompletenessTracker.Offer.of(
-                                horizon, installation.settings().verify().patience()));
+                                horizon, known, installation.settings().verify().patience()));
         Duration heartbeat =
                 isLast ? Duration.ofMillis(1) : installation.settings().sparql().heartbeat();
         if (batch.next() == from.offset()

@@ -1,10 +1,12 @@
 package io.tidemark.store.apply;
 
 import io.tidemark.kafka.Freshness;
+import io.tidemark.store.sparql.Completeness;
 import io.tidemark.store.sparql.Position;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.apache.commons.lang3.compare.ComparableUtils;
 
 /**
  * Where a consumer stands, and what it has done since it was started.
@@ -41,7 +43,7 @@ public record ApplyStatus(
         return caughtUp.plus(CAUGHT_UP_WITHIN).isAfter(now);
     }
 
-    /** A repair that is open ends this only once it has held the lag triple back for long, so that readiness does not flap. */
+    /** Open repairs may hold the lag triple back for twice as long as a backlog may, so that ordinary ones do not end this. */
     public boolean isReadyAt(Instant now) {
         return readyUntil.isAfter(now);
     }
@@ -55,9 +57,11 @@ public record ApplyStatus(
         if (position.completeness().unverified() != null || stream.gap().isPresent()) {
             return Instant.EPOCH;
         }
-        return (stream.marker().isEmpty() && position.offset() > 0
-                        ? caughtUp
-                        : position.completeness().through())
+        Completeness known = position.completeness();
+        if (stream.marker().isEmpty() && !known.marked() && position.offset() > 0) {
+            return caughtUp.plus(stream.recent());
+        }
+        return ComparableUtils.min(known.vouched(), known.through().plus(stream.recent()))
                 .plus(stream.recent());
     }
 }

@@ -1,7 +1,6 @@
 package io.tidemark.store.apply;
 
 import io.tidemark.kafka.Freshness;
-import io.tidemark.model.report.Progress;
 import io.tidemark.store.sparql.Completeness;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,29 +18,31 @@ import org.jspecify.annotations.Nullable;
  */
 final class CompletenessTracker {
     /**
-     * What the stream says, as far as it has been applied.
+     * What the stream says, as far as it has been applied. Nothing short of a look's end counts, since the repair of an old
+     * edit can lie anywhere before it.
      *
      * @param settledBefore the repairs of all earlier reports have been applied
+     * @param marked whether the stream has markers
      */
-    record Offer(Optional<Instant> through, Instant vouched, Instant settledBefore) {
-        static final Offer NOTHING = new Offer(Optional.empty(), Instant.EPOCH, Instant.EPOCH);
+    record Offer(Optional<Instant> through, Instant vouched, Instant settledBefore, boolean marked) {
+        static final Offer NOTHING = new Offer(Optional.empty(), Instant.EPOCH, Instant.EPOCH, false);
 
-        /** Nobody answers reports on a stream without markers, so they hold nothing back there. */
-        static Offer of(Horizon horizon, Duration patience) {
+        static Offer of(Horizon horizon, Completeness known, Duration patience) {
             Optional<Freshness> reached = horizon.reached().map(Horizon.Look::freshness);
-            Optional<Instant> through = Stream.of(
-                            reached.flatMap(Freshness::completeThrough),
-                            horizon.latest().flatMap(Horizon.Look::meanwhile))
-                    .flatMap(Optional::stream)
-                    .max(Comparator.naturalOrder());
-            return new Offer(
-                    through,
-                    reached.map(look -> look.marker()
-                                    .map(Progress::completeThrough)
-                                    .orElse(look.looked().minus(patience)))
-                            .orElse(Instant.EPOCH),
-                    reached.map(look -> look.marker().isEmpty() ? look.looked() : look.settledBefore())
-                            .orElse(Instant.EPOCH));
+            Optional<Horizon.Look> unmarked = horizon.latest()
+                    .filter(look -> !known.marked() && look.freshness().marker().isEmpty());
+            if (unmarked.isPresent()) {
+                // Nobody answers reports on such a stream, so they hold nothing back.
+                return new Offer(
+                        unmarked.map(Horizon.Look::newestEdit),
+                        reached.map(look -> look.looked().minus(patience)).orElse(Instant.EPOCH),
+                        Instant.MAX,
+                        false);
+            }
+            return reached.flatMap(look -> look.marker()
+                            .map(marker -> new Offer(
+                                    look.completeThrough(), marker.completeThrough(), look.settledBefore(), true)))
+                    .orElse(NOTHING);
         }
     }
 
@@ -75,7 +76,8 @@ final class CompletenessTracker {
                 ComparableUtils.max(before.through(), through.orElse(Instant.EPOCH)),
                 ComparableUtils.max(before.vouched(), offer.vouched()),
                 doubted,
-                before.unverified());
+                before.unverified(),
+                before.marked() || offer.marked());
     }
 
     /** For a store that may have gone back. */

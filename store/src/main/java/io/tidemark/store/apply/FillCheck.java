@@ -29,8 +29,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Finds out whether a store that began empty has all of the wiki's entities by now. Having them is enough, since each
- * came whole through the stream. It goes no further through the wiki's list than the first page of which one is missing.
+ * Finds out whether a store has the wiki's entities. Having them is enough, if each came whole through the stream or from the stream's own dump.
+ * For a store that began empty it asks for all, but goes no further than the first page of which one is missing. For one that was
+ * loaded it draws a sample, which finds a load that is unfinished or lacks a part.
  */
 final class FillCheck implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(FillCheck.class);
@@ -38,7 +39,10 @@ final class FillCheck implements AutoCloseable {
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
     private static final Duration WORTH_WAITING = Duration.ofSeconds(5);
 
+    private static final int SAMPLED_PAGES = 10;
+
     private final Installation installation;
+    private final boolean samples;
     private final EntityReader store;
     private final ExecutorService thread =
             Executors.newSingleThreadExecutor(task -> new Thread(task, "tidemark-fill-check"));
@@ -50,10 +54,13 @@ final class FillCheck implements AutoCloseable {
     /** How far the list has been read. Only the thread uses these. */
     private int namespace;
 
+    private int drawn;
+
     private String from = "";
     private final Set<EntityId> missing = new LinkedHashSet<>();
 
-    FillCheck(Installation installation, EntityReader store) {
+    FillCheck(Installation installation, EntityReader store, boolean samples) {
+        this.samples = samples;
         this.installation = installation;
         this.store = store;
     }
@@ -86,8 +93,15 @@ final class FillCheck implements AutoCloseable {
             Site site = installation.site().namespaces().isEmpty() ? Sites.discover(settings) : installation.site();
             try (WikiClient wiki = new WikiClient(settings, site, 1)) {
                 while (!passed && !isAnyMissing(wiki)) {
-                    passed = namespace == site.namespaces().size();
-                    if (!passed) {
+                    passed = samples
+                            ? drawn == SAMPLED_PAGES
+                            : namespace == site.namespaces().size();
+                    if (!passed && samples) {
+                        List<EntityId> sample =
+                                wiki.random(WikiClient.LONGEST_LIST).get();
+                        missing.addAll(sample);
+                        drawn = sample.size() < WikiClient.LONGEST_LIST / 2 ? SAMPLED_PAGES : drawn + 1;
+                    } else if (!passed) {
                         Listing page = wiki.list(site.namespaces().get(namespace), from, WikiClient.LONGEST_LIST)
                                 .get();
                         missing.addAll(page.pages().keySet());

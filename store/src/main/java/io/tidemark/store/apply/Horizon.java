@@ -38,9 +38,9 @@ final class Horizon implements AutoCloseable {
     /**
      * The stream ended at an offset, after it had been found this fresh.
      *
-     * @param meanwhile what the mutations that had been applied before the look make the store complete through
+     * @param newestEdit the newest that had been applied before the look, which is all that a stream without markers tells
      */
-    record Look(Freshness freshness, String topicId, long end, Optional<Instant> meanwhile) {}
+    record Look(Freshness freshness, String topicId, long end, Instant newestEdit) {}
 
     private final Installation installation;
     private final TopicPartition stream;
@@ -54,7 +54,6 @@ final class Horizon implements AutoCloseable {
     private @Nullable Look reached;
     private Instant asked = Instant.EPOCH;
     private Instant newestEdit = Instant.EPOCH;
-    private Instant lastMade = Instant.EPOCH;
 
     Horizon(Installation installation) {
         this.installation = installation;
@@ -79,7 +78,7 @@ final class Horizon implements AutoCloseable {
     void applied(List<Change> changes) {
         Instant future = Instant.now().plus(installation.settings().slack());
         for (Change change : changes) {
-            lastMade = change.last().origin().sent();
+
             if (!change.mutation().repair() && change.mutation().time().isBefore(future)) {
                 newestEdit = ComparableUtils.max(newestEdit, change.mutation().time());
             }
@@ -119,32 +118,24 @@ final class Horizon implements AutoCloseable {
 
     /** For a store that may have gone back. */
     void forget() {
-        if (!lastMade.equals(Instant.EPOCH)) {
+        if (!newestEdit.equals(Instant.EPOCH)) {
             pending = null;
             latest = null;
             asked = Instant.EPOCH;
         }
         reached = null;
         newestEdit = Instant.EPOCH;
-        lastMade = Instant.EPOCH;
     }
 
     private CompletableFuture<Look> start() {
         Instant edit = newestEdit;
-        Optional<Instant> made = Optional.of(lastMade).filter(unused -> goal != null);
+
         asked = Instant.now();
         pending = CompletableFuture.supplyAsync(
                 () -> {
                     Freshness freshness = log.look();
-                    // Without markers, as on Wikimedia's stream, there is only the newest edit to go by.
-                    Optional<Instant> meanwhile = freshness.marker().isEmpty()
-                            ? Optional.of(edit)
-                            : freshness
-                                    .completeThrough()
-                                    .flatMap(newest -> made.flatMap(log::completeBefore)
-                                            .map(time -> ComparableUtils.min(time, newest)));
                     long end = reader.end(stream);
-                    return new Look(freshness, reader.topicId(stream.topic()), end, meanwhile);
+                    return new Look(freshness, reader.topicId(stream.topic()), end, edit);
                 },
                 thread);
         return pending;

@@ -63,7 +63,7 @@ public record Resumption(Optional<Position> stored, Position here, Optional<Stri
         Instant start = lag.isPresent() ? rewound : Objects.requireNonNullElse(settings.start(), Instant.EPOCH);
         long offset = start.equals(Instant.EPOCH) ? beginning : reader.offsetAt(stream, start);
         Completeness completeness = new Completeness(
-                rewound, Instant.EPOCH, null, unverified(books, stored, lag).orElse(null));
+                rewound, Instant.EPOCH, null, unverified(books, stored, lag).orElse(null), false);
         Position here = Position.at(
                 source,
                 offset,

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,20 +28,21 @@ final class Verification implements AutoCloseable {
     private final Installation installation;
     private final StoreNotes notes;
     private final EntityReader reader;
-    private FillCheck fill;
+    private @Nullable FillCheck fill;
     private Instant nextNote = Instant.EPOCH;
+    private Optional<Instant> swept = Optional.empty();
+    private Instant sweptSeen = Instant.EPOCH;
 
     Verification(Installation installation, Bookkeeping books) {
         this.installation = installation;
         this.notes = new StoreNotes(books.store());
         this.reader = new EntityReader(books.store(), books.uris());
-        this.fill = new FillCheck(installation, reader);
     }
 
     /** For a store that has no position, and so may have been emptied. */
     void restart() {
-        fill.close();
-        fill = new FillCheck(installation, reader);
+        close();
+        fill = null;
     }
 
     /** Refuses a store that lacks the dump which the stream goes on from. */
@@ -54,8 +56,14 @@ final class Verification implements AutoCloseable {
         }
     }
 
-    void hurry() {
-        fill.hurry();
+    /** Waits a little for a check that could end the doubt. */
+    void hurry(Completeness known, Horizon horizon) {
+        if (known.unverified() != null) {
+            checkFor(
+                            known.unverified().cause(),
+                            horizon.latest().flatMap(look -> look.freshness().marker()))
+                    .ifPresent(FillCheck::hurry);
+        }
     }
 
     Completeness review(Completeness before, StoreState state, Horizon horizon) {
@@ -67,7 +75,7 @@ final class Verification implements AutoCloseable {
                 horizon.reached().isPresent());
         Optional<Instant> owed = Stream.concat(
                         Stream.ofNullable(after.unverified()).map(Completeness.Unverified::since),
-                        stream.flatMap(Freshness::gap).stream())
+                        stream.flatMap(look -> owedFor(look, state)).stream())
                 .filter(since -> !state.isSweptSince(since))
                 .max(Comparator.naturalOrder());
         if (stream.isPresent()
@@ -80,6 +88,18 @@ final class Verification implements AutoCloseable {
         return after;
     }
 
+    /** A sweep that ended before the gap became known has not closed it, and so one more is needed. */
+    private Optional<Instant> owedFor(Freshness stream, StoreState state) {
+        if (!state.swept().equals(swept)) {
+            swept = state.swept();
+            sweptSeen = Instant.now();
+        }
+        return stream.gap()
+                .map(gap -> state.isSweptSince(gap) && stream.looked().isAfter(sweptSeen)
+                        ? swept.orElseThrow().plusMillis(1)
+                        : gap);
+    }
+
     private Completeness lift(Completeness before, StoreState state, Optional<Progress> marker, boolean caughtUp) {
         Completeness.Unverified reason = before.unverified();
         if (reason == null) {
@@ -90,12 +110,27 @@ final class Verification implements AutoCloseable {
             LOG.info("The store has been swept, and is complete once the sweep's repairs are in");
             return before.with(null).doubting(Instant.now());
         }
-        boolean whole = switch (reason.cause()) {
-            case BEGAN_EMPTY -> caughtUp && fill.hasPassed();
-            case LOADED -> isFromDump(marker);
-            case SKIPPED -> false;
-        };
+        // A subgraph rightly lacks entities, and only their content tells which.
+        boolean isTakenOnTrust = reason.cause() == Completeness.Cause.LOADED
+                && isFromDump(marker)
+                && !installation.settings().storeGraph().hasEverything();
+        boolean whole = isTakenOnTrust
+                || (caughtUp
+                        && checkFor(reason.cause(), marker)
+                                .filter(FillCheck::hasPassed)
+                                .isPresent());
         return whole ? before.with(null) : before;
+    }
+
+    private Optional<FillCheck> checkFor(Completeness.Cause cause, Optional<Progress> marker) {
+        boolean isOurDump = cause == Completeness.Cause.LOADED && isFromDump(marker);
+        if (!isOurDump && cause != Completeness.Cause.BEGAN_EMPTY) {
+            return Optional.empty();
+        }
+        if (fill == null) {
+            fill = new FillCheck(installation, reader, isOurDump);
+        }
+        return Optional.of(fill);
     }
 
     private static boolean isFromDump(Optional<Progress> marker) {
@@ -104,6 +139,8 @@ final class Verification implements AutoCloseable {
 
     @Override
     public void close() {
-        fill.close();
+        if (fill != null) {
+            fill.close();
+        }
     }
 }

@@ -19,13 +19,15 @@ import org.jspecify.annotations.Nullable;
  *     repairs. The epoch if there is none
  * @param doubted when the consumer last reported an entity, unless all its reports have been repaired
  * @param unverified why the stream alone cannot make the store complete
+ * @param marked whether the stream has had progress markers, as Wikimedia's has not
  */
 public record Completeness(
         Instant through,
         Instant vouched,
         @Nullable Instant doubted,
-        @Nullable Unverified unverified) {
-    public static final Completeness UNKNOWN = new Completeness(Instant.EPOCH, Instant.EPOCH, null, null);
+        @Nullable Unverified unverified,
+        boolean marked) {
+    public static final Completeness UNKNOWN = new Completeness(Instant.EPOCH, Instant.EPOCH, null, null, false);
 
     /** A sweep that begins after the time makes up for it. */
     public record Unverified(Cause cause, Instant since) {
@@ -38,7 +40,7 @@ public record Completeness(
     public enum Cause {
         /** The wiki may have entities that are older than the stream. */
         BEGAN_EMPTY("began empty, and is not known to have all of the wiki's entities yet"),
-        LOADED("was loaded with data of an unknown time"),
+        LOADED("was loaded, and is not known to have all of the wiki yet"),
         SKIPPED("has missed a part of the stream");
 
         private final String description;
@@ -61,15 +63,15 @@ public record Completeness(
 
     /** After reports that Kafka has by now. */
     public Completeness doubting(Instant now) {
-        return new Completeness(through, vouched, ObjectUtils.max(doubted, now.plusMillis(1)), unverified);
+        return new Completeness(through, vouched, ObjectUtils.max(doubted, now.plusMillis(1)), unverified, marked);
     }
 
     public Completeness notAfter(Instant time) {
-        return new Completeness(ComparableUtils.min(through, time), vouched, doubted, unverified);
+        return new Completeness(ComparableUtils.min(through, time), vouched, doubted, unverified, marked);
     }
 
     public Completeness with(@Nullable Unverified reason) {
-        return new Completeness(through, vouched, doubted, reason);
+        return new Completeness(through, vouched, doubted, reason, marked);
     }
 
     /** Whether it is worth writing for its own sake. */
@@ -80,12 +82,10 @@ public record Completeness(
                 || !Objects.equals(unverified, written.unverified);
     }
 
-    public boolean isUnverified(Cause cause) {
-        return unverified != null && unverified.cause() == cause;
-    }
-
     void write(ObjectNode position) {
-        position.put("complete_through", Json.time(through)).put("vouched", Json.time(vouched));
+        position.put("complete_through", Json.time(through))
+                .put("vouched", Json.time(vouched))
+                .put("marked", marked);
         if (doubted != null) {
             position.put("doubted", Json.time(doubted));
         }
@@ -103,7 +103,8 @@ public record Completeness(
                 position.has("unverified")
                         ? new Unverified(
                                 position.choice(Cause.class, "unverified"), position.instant("unverified_since"))
-                        : null);
+                        : null,
+                position.isTrue("marked"));
     }
 
     /** Format 1 had the time of the newest edit, which can be ahead of edits that are still to come. */
@@ -111,6 +112,10 @@ public record Completeness(
         Instant edited = position.instant("edited");
         Instant vouched = position.instant("vouched");
         return new Completeness(
-                vouched.equals(Instant.EPOCH) ? edited : ComparableUtils.min(edited, vouched), vouched, null, null);
+                vouched.equals(Instant.EPOCH) ? edited : ComparableUtils.min(edited, vouched),
+                vouched,
+                null,
+                null,
+                vouched.isAfter(Instant.EPOCH));
     }
 }

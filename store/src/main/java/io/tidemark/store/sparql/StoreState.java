@@ -90,8 +90,13 @@ public record StoreState(List<Triple> triples) {
         return time(StoreNotes.SWEEP_OWED).filter(owed -> !isSweptSince(owed));
     }
 
+    /** When the last whole sweep began. */
+    public Optional<Instant> swept() {
+        return time(StoreNotes.SWEPT);
+    }
+
     public boolean isSweptSince(Instant time) {
-        return time(StoreNotes.SWEPT).filter(begun -> !begun.isBefore(time)).isPresent();
+        return swept().filter(begun -> !begun.isBefore(time)).isPresent();
     }
 
     public Optional<String> drift() {

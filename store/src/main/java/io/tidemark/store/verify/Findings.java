@@ -49,9 +49,9 @@ record Findings(
         listener.orphaned(nodes);
     }
 
-    /** Says that a whole sweep has queued all its repairs. */
+    /** Says that a whole sweep has queued all its repairs, unless it has had to leave some out. */
     void swept(Instant begun) {
-        if (repairs.isPresent()) {
+        if (repairs.isPresent() && !repairs.get().takeLeftOut()) {
             try (LogReader reader = new LogReader(installation.kafka())) {
                 new FreshnessLog(reader, installation).swept(begun);
             }

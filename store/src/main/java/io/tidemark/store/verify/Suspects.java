@@ -99,7 +99,10 @@ final class Suspects {
         // A wiki that was restored from a backup numbers its edits from below the store's revision again.
         boolean lost = second.store() == first.store()
                 && (second.hasLostRevision() || (first.hasLostRevision() && first.store() == first.wiki()));
+        // A wiki that was blank at the first look hid how the store differs.
+        boolean hidden = first.wiki() == 0 && second.wiki() > 0 && second.store() == first.store();
         return unchanged
+                || hidden
                 || emptied
                 || lost
                 || (first.wiki() > 0 && second.wiki() > first.wiki() && second.store() < first.wiki());

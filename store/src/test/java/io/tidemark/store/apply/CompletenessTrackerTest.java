@@ -36,7 +36,8 @@ class CompletenessTrackerTest {
                     new CompletenessTracker.Offer(
                             Optional.of(edits.plusSeconds(now)),
                             edits.plusSeconds(now),
-                            start.plusSeconds(Math.min(now, oldestOpen))));
+                            start.plusSeconds(Math.min(now, oldestOpen)),
+                            true));
             assertThat(known.through()).isBefore(edits.plusSeconds(oldestOpen));
         }
         assertThat(known.through()).isAfter(edits.plusSeconds(150));

@@ -49,7 +49,9 @@ final class Outbox {
             Outbox afresh = new Outbox(new ArrayList<>(
                     Stream.ofNullable(kafka).map(Parcel::committed).toList()));
             // Where the discarded state had got to in the input is unknown.
-            afresh.start = discardStateAt == null ? Conditions.NONE : Conditions.gapAt(Instant.now());
+            if (discardStateAt != null) {
+                afresh.missedEvents();
+            }
             return afresh;
         }
         Parcel first = restored.get(0);
@@ -68,6 +70,10 @@ final class Outbox {
             }
         }
         throw Refusals.staleState(restored.get(restored.size() - 1).marker().number(), kafka);
+    }
+
+    void missedEvents() {
+        start = Conditions.gapAt(Instant.now());
     }
 
     void add(Outgoing outgoing) {

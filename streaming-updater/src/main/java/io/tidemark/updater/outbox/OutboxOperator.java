@@ -2,6 +2,7 @@ package io.tidemark.updater.outbox;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tidemark.config.Settings;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.ProgressLog;
@@ -95,8 +96,15 @@ public final class OutboxOperator extends AbstractStreamOperator<Void>
     private Outbox resume(List<Parcel> restored, ProgressLog progress) {
         Progress kafka = progress.latest().orElse(null);
         try {
-            return Outbox.resume(
-                    restored, kafka, installation.settings().updater().discardStateAt());
+            Settings settings = installation.settings();
+            Outbox resumed = Outbox.resume(restored, kafka, settings.updater().discardStateAt());
+            if (restored.isEmpty()
+                    && settings.bootstrap().dir() != null
+                    && settings.updater().start() != null) {
+                // Nothing has checked that the events from there on join up with the dump.
+                resumed.missedEvents();
+            }
+            return resumed;
         } catch (TidemarkException refusal) {
             throw new SuppressRestartsException(refusal);
         }
