@@ -110,9 +110,9 @@ class CommandsIT {
         Process apply = process("apply", "-c", settings, "--set", "metrics.apply-port=" + port)
                 .start();
         try {
-            await().ignoreExceptions().until(() -> get(port, "/health/ready").isEmpty());
+            await().ignoreExceptions().until(() -> get(port, "/metrics").contains("tidemark_apply_caught_up 1.0"));
             assertThat(get(port, "/health/live")).isEmpty();
-            assertThat(get(port, "/metrics")).contains("tidemark_apply_ready 1.0", "tidemark_apply_behind_records 0.0");
+            assertThat(get(port, "/metrics")).contains("tidemark_apply_ready", "tidemark_apply_behind_records 0.0");
         } finally {
             apply.destroy();
             apply.waitFor();

@@ -6,7 +6,9 @@ import io.tidemark.config.Settings;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
 import io.tidemark.kafka.ProgressLog;
+import io.tidemark.kafka.Records;
 import io.tidemark.kafka.TransactionalWriter;
+import io.tidemark.model.Channel;
 import io.tidemark.model.Message;
 import io.tidemark.model.TidemarkException;
 import io.tidemark.model.report.Progress;
@@ -98,10 +100,13 @@ public final class OutboxOperator extends AbstractStreamOperator<Void>
         try {
             Settings settings = installation.settings();
             Outbox resumed = Outbox.resume(restored, kafka, settings.updater().discardStateAt());
+            // Nothing has checked that such a start joins up with the dump, or with what an earlier job has written.
+            boolean overridesDump =
+                    settings.bootstrap().dir() != null && settings.updater().start() != null;
             if (restored.isEmpty()
-                    && settings.bootstrap().dir() != null
-                    && settings.updater().start() != null) {
-                // Nothing has checked that the events from there on join up with the dump.
+                    && (overridesDump
+                            || requireNonNull(reader).end(Records.log(Channel.MUTATION, installation.deployment()))
+                                    > 0)) {
                 resumed.missedEvents();
             }
             return resumed;
