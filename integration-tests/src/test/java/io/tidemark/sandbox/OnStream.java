@@ -6,18 +6,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tidemark.kafka.Installation;
 import io.tidemark.model.Channel;
 import io.tidemark.model.EntityId;
+import io.tidemark.model.mutation.Chunk;
+import io.tidemark.model.mutation.Mutation;
+import io.tidemark.model.mutation.Operation;
+import io.tidemark.model.mutation.Part;
 import io.tidemark.rdf.Delta;
+import io.tidemark.rdf.Triple;
+import io.tidemark.rdf.Vocabulary;
 import io.tidemark.sandbox.wiki.Entity;
 import io.tidemark.sandbox.wiki.Entity.Snak;
 import io.tidemark.sandbox.wiki.Entity.Statement;
+import io.tidemark.sandbox.wiki.Inventor;
 import io.tidemark.sandbox.wiki.WikiEvent;
 import io.tidemark.store.apply.ApplyStatus;
 import io.tidemark.store.verify.Difference;
 import io.tidemark.store.verify.Tally;
 import io.tidemark.store.verify.Verifier;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
@@ -94,5 +103,25 @@ abstract class OnStream extends OnStage {
         return verify(content, verifier -> verifier.sweep(false), overrides).stream()
                 .map(each -> each.entity() + " " + each.kind())
                 .toList();
+    }
+
+    /** Applies a mutation that no simulated wiki would give. */
+    void write(String entity, Operation operation, long revision, List<Triple> lost, List<Triple> gained) {
+        Function<Long, String> version = number ->
+                "<http://wikibase.example/entity/" + entity + "> " + Vocabulary.VERSION + " " + number + " .\n";
+        Map<Part, List<String>> turtle = operation == Operation.DELETE
+                ? Map.of()
+                : Map.of(
+                        Part.ADDED,
+                        Inventor.plus(gained.stream().map(Triple::line).toList(), version.apply(revision)),
+                        Part.DELETED,
+                        operation == Operation.DIFF
+                                ? Inventor.plus(lost.stream().map(Triple::line).toList(), version.apply(revision - 1))
+                                : List.of());
+        stage.sendMessages(Chunk.write(
+                new Mutation(id(entity), operation, revision, Instant.now(), false, entity + revision, turtle),
+                stage.installation().deployment(),
+                Instant.now()));
+        apply();
     }
 }

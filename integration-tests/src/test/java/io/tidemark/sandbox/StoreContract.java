@@ -4,10 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.kafka.Installation;
 import io.tidemark.model.Channel;
-import io.tidemark.model.mutation.Chunk;
-import io.tidemark.model.mutation.Mutation;
 import io.tidemark.model.mutation.Operation;
-import io.tidemark.model.mutation.Part;
 import io.tidemark.rdf.Terms;
 import io.tidemark.rdf.Triple;
 import io.tidemark.rdf.Vocabulary;
@@ -28,7 +25,6 @@ import io.tidemark.store.sparql.StoreNotes;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -365,25 +361,5 @@ abstract class StoreContract extends OnStream {
         apply();
         assertStoreIsWiki();
         assertThat(stage.books().state().checks()).isEmpty();
-    }
-
-    /** Applies a mutation that no simulated wiki would give. */
-    private void write(String entity, Operation operation, long revision, List<Triple> lost, List<Triple> gained) {
-        Function<Long, String> version = number ->
-                "<http://wikibase.example/entity/" + entity + "> " + Vocabulary.VERSION + " " + number + " .\n";
-        Map<Part, List<String>> turtle = operation == Operation.DELETE
-                ? Map.of()
-                : Map.of(
-                        Part.ADDED,
-                        Inventor.plus(gained.stream().map(Triple::line).toList(), version.apply(revision)),
-                        Part.DELETED,
-                        operation == Operation.DIFF
-                                ? Inventor.plus(lost.stream().map(Triple::line).toList(), version.apply(revision - 1))
-                                : List.of());
-        stage.sendMessages(Chunk.write(
-                new Mutation(id(entity), operation, revision, Instant.now(), false, entity + revision, turtle),
-                stage.installation().deployment(),
-                Instant.now()));
-        apply();
     }
 }

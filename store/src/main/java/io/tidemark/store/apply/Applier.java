@@ -2,8 +2,6 @@ package io.tidemark.store.apply;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.failsafe.Failsafe;
-import dev.failsafe.RetryPolicy;
 import io.tidemark.config.Subgraph;
 import io.tidemark.kafka.Installation;
 import io.tidemark.kafka.LogReader;
@@ -26,10 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.compare.ComparableUtils;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
-import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,22 +42,6 @@ public final class Applier implements AutoCloseable {
     private static final Duration STANDBY_CHECK = Duration.ofMillis(500);
     private static final Duration LONGEST_SURVEY = Duration.ofMinutes(30);
 
-    /** How often a store that otherwise works must refuse one mutation before it is passed over. */
-    private static final int REFUSALS = 3;
-
-    private static final RetryPolicy<Object> THROUGH_OUTAGES = RetryPolicy.builder()
-            .handleIf(failure -> failure instanceof StoreException
-                    || ExceptionUtils.indexOfType(failure, RetriableException.class) >= 0)
-            .withDelayFn(attempt -> ComparableUtils.max(
-                    attempt.getLastException() instanceof StoreException refusal ? refusal.retryAfter() : Duration.ZERO,
-                    Duration.ofMillis(100L << Math.min(attempt.getAttemptCount(), 7))))
-            .withMaxRetries(-1)
-            .onRetryScheduled(retry -> LOG.warn(
-                    "Waiting for {}: {}",
-                    retry.getLastException() instanceof StoreException ? "the store" : "Kafka",
-                    TidemarkException.reason(retry.getLastException())))
-            .build();
-
     private final Installation installation;
     private final SparqlStore store;
     private final Bookkeeping books;
@@ -75,6 +54,7 @@ public final class Applier implements AutoCloseable {
     private final Housekeeping housekeeping;
     private final Standby standby;
     private final Pace pace;
+    private final RefusalCount refusals;
     private final CompletenessTracker tracker = new CompletenessTracker();
 
     /** What the store is believed to hold, and the same in this stream's terms; the latter is null while in doubt. */
@@ -85,8 +65,6 @@ public final class Applier implements AutoCloseable {
     private StoreState state = new StoreState(List.of());
     private Instant checked = Instant.EPOCH;
 
-    private long refusedAt = -1;
-    private int refusals;
     private long mutations;
     private long superseded;
     private long batches;
@@ -113,6 +91,7 @@ public final class Applier implements AutoCloseable {
         housekeeping = new Housekeeping(books, reader, installation.deployment(), reporter);
         standby = new Standby(installation.settings().sparql());
         pace = new Pace(installation.settings().sparql());
+        refusals = new RefusalCount(books);
     }
 
     /** Applies all that the stream holds now. */
@@ -126,12 +105,12 @@ public final class Applier implements AutoCloseable {
             horizon.look();
         }
         checked = Instant.EPOCH;
-        Failsafe.with(THROUGH_OUTAGES).run(() -> step(true));
+        Outages.waitOut(() -> step(true));
     }
 
     public void runUntil(BooleanSupplier stop) {
         while (!stop.getAsBoolean()) {
-            Failsafe.with(THROUGH_OUTAGES).run(() -> step(false));
+            Outages.waitOut(() -> step(false));
         }
     }
 
@@ -287,19 +266,10 @@ public final class Applier implements AutoCloseable {
             failures++;
             return null;
         }
-        if (batch.changes().isEmpty()) {
+        if (batch.changes().isEmpty() || !refusals.isHopeless(batch.changes().get(0))) {
             throw failure;
         }
         Change change = batch.changes().get(0);
-        // A refusal counts against the mutation only while the store takes as much of something harmless.
-        int earlier = refusedAt == from.offset() ? refusals : 0;
-        refusals = 0;
-        books.probeWrite(change.gained().size());
-        refusals = earlier + 1;
-        refusedAt = from.offset();
-        if (refusals < REFUSALS) {
-            throw failure;
-        }
         LOG.warn(
                 "Passing over the mutation of {} at {}: {}",
                 change.mutation().entity(),
