@@ -42,6 +42,7 @@ class CommonsIT extends OnStage {
             pipeline.settle();
             wiki.delete(wiki.entities().get(0), true);
             edit(wiki.entities().get(0).toString());
+            assertThat(stage.marker().orElseThrow().conditions().fromDump()).isTrue();
             assertThat(repairWhatVerifyFinds(pipeline)).isPositive();
         }
         assertThat(stage.compareWith(wiki)).isEqualTo(new Delta(Set.of(), Set.of()));

@@ -112,15 +112,15 @@ class ContinuousVerifierIT extends OnStream {
         List<String> fetched = watchFetches();
         StoreNotes notes = new StoreNotes(stage.store());
 
-        try (Verifying verifying = new Verifying(stage, RARELY, "repairs.rate=1")) {
+        try (Verifying verifying = new Verifying(stage, RARELY, "repairs.rate=5")) {
             await().until(() -> !verifying.sweeps().isEmpty() && hasSeenProperties());
             publish(wiki.setUriPattern(PROPERTY, "https://new.example/$1"));
             flush();
-            await().until(() -> queued().size() >= 200);
+            await().until(() -> queued().size() >= 300);
             assertThat(notes.drift()).get().asString().contains("the users of P7001");
         }
         Set<EntityId> repaired = new HashSet<>(queued());
-        assertThat(repaired).as("it has waited for room").hasSize(200);
+        assertThat(repaired).as("it has waited for room").hasSize(300);
         new Repairs(stage.settings()).request(Request.Action.DROP, repaired);
         fetched.clear();
 

@@ -85,7 +85,8 @@ class LimitsIT extends OnStage {
                         .output())
                 .contains("triples, which no entity has");
         assertThat(run("bootstrap", dump.toString()).output()).contains("is no entity of at most");
-        assertThat(run("bootstrap", "--revisions", dump.toString()).output()).contains("line 1", "so this is no list");
+        assertThat(run("bootstrap", "--revisions", dump.toString()).output())
+                .contains("dump.ttl.gz", "so this is no list");
         assertThat(run("export", "--out=" + folder, "--table=" + table).output())
                 .contains("table.jsonl.gz row 1", "exceeds the maximum allowed");
     }

@@ -10,8 +10,6 @@ import io.tidemark.model.Channel;
 import io.tidemark.model.EntityId;
 import io.tidemark.model.Site;
 import io.tidemark.rdf.Delta;
-import io.tidemark.reconciler.Repairs;
-import io.tidemark.reconciler.Request;
 import io.tidemark.sandbox.wiki.Inventor;
 import io.tidemark.sandbox.wiki.SimulatedWiki;
 import io.tidemark.sandbox.wiki.WikiEvent;
@@ -83,10 +81,14 @@ abstract class OnStage {
     int repairWhatVerifyFinds(Pipeline pipeline, String... overrides) throws InterruptedException {
         Settings settings = stage.settings(Stream.concat(Stream.of("verify.patience=0s"), Arrays.stream(overrides))
                 .toArray(String[]::new));
-        List<EntityId> wrong = Difference.repairable(differences(settings, false));
-        new Repairs(settings).request(Request.Action.ADD, wrong);
+        List<Difference> found = new ArrayList<>();
+        try (Verifier verifier = new Verifier(
+                new Installation(settings, wiki.site()), new Verifier.Options(false, true, false), found::addAll)) {
+            verifier.sweep(true);
+        }
         pipeline.settle();
-        return wrong.size();
+        pipeline.step();
+        return Difference.repairable(found).size();
     }
 
     WikiEvent create(String id) {

@@ -216,16 +216,12 @@ class ServeIT extends OnStage {
     }
 
     @Test
-    void aStoreThatWantsALoginIsLeftOffTheStatusPageUnlessItsLoginIsWrong() throws Exception {
+    void aStoreThatRefusesTheLoginIsOnTheStatusPage() throws Exception {
         try (StoreProxy locked = new StoreProxy(
                         stage, (request, body, store) -> new WikiServer.Reply(401, Map.of(), new byte[0]));
-                WebServer guest = serve(locked.settings());
-                WebServer wrong = serve(locked.settings("sparql.token=wrong"))) {
-            await().until(() -> Json.read(get(guest.url().resolve("status.json")))
-                    .names("store_lag_seconds")
-                    .isEmpty());
-            await().until(() -> new String(get(wrong.url()), UTF_8).contains("HTTP 401"));
-            assertThat(Json.read(get(wrong.url().resolve("status.json"))).names("store_lag_seconds"))
+                WebServer guest = serve(locked.settings())) {
+            await().until(() -> new String(get(guest.url()), UTF_8).contains("HTTP 401"));
+            assertThat(Json.read(get(guest.url().resolve("status.json"))).names("store_lag_seconds"))
                     .hasSize(1);
         }
     }

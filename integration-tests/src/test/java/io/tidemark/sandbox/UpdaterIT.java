@@ -35,6 +35,7 @@ class UpdaterIT extends OnStage {
     void aBacklogIsFoldedAndALiveEditNeedsOneRequest() throws Exception {
         stage.send(createMany(1, 50));
         update();
+        apply();
         List<WikiEvent> backlog = new ArrayList<>();
         for (int edit = 0; edit < 1000; edit++) {
             backlog.add(edit("Q" + (1 + edit % 50)));
@@ -112,6 +113,9 @@ class UpdaterIT extends OnStage {
         List<Long> times = new CopyOnWriteArrayList<>();
         try (Pipeline pipeline = start()) {
             stage.wiki().intercept((request, normal) -> {
+                if (!request.getRequestURI().toString().contains("EntityData")) {
+                    return normal.get();
+                }
                 times.add(System.nanoTime());
                 return times.size() == 1
                         ? WikiServer.Reply.html(429, "Slow down").with("Retry-After", "2")

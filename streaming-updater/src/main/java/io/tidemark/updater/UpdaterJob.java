@@ -5,6 +5,8 @@ import io.tidemark.config.SettingsException;
 import io.tidemark.kafka.Installation;
 import io.tidemark.model.Channel;
 import io.tidemark.model.event.Arrival;
+import io.tidemark.updater.bootstrap.Layout;
+import io.tidemark.updater.bootstrap.Manifest;
 import io.tidemark.updater.checkpoint.CheckedStateBackend;
 import io.tidemark.updater.checkpoint.ChecksummedStorage;
 import io.tidemark.updater.entity.EntityOperator;
@@ -65,7 +67,13 @@ public final class UpdaterJob {
     }
 
     public static void throughOutbox(DataStream<Outgoing> output, Installation installation) {
-        output.transform("outbox", Types.VOID, new OutboxOperator(installation))
+        output.transform(
+                        "outbox",
+                        Types.VOID,
+                        new OutboxOperator(
+                                installation,
+                                Manifest.read(Layout.of(installation.settings()))
+                                        .isPresent()))
                 .uid("outbox")
                 .setParallelism(1);
     }

@@ -101,6 +101,7 @@ final class Endpoint implements AutoCloseable {
     private final BasicAuthCache logins = new BasicAuthCache();
     private final AtomicInteger hangUps = new AtomicInteger();
     private volatile int limit = Integer.MAX_VALUE;
+    private volatile int hungUpOn;
     private volatile boolean isFuseki;
 
     Endpoint(URI url, String setting, SparqlSettings settings) {
@@ -170,16 +171,17 @@ final class Endpoint implements AutoCloseable {
                         answer);
                 return response.getCode();
             });
-            if (body.length() > SENT_UNASKED) {
+            // One request of an update may pass each time, and a larger one never.
+            if (body.length() >= hungUpOn) {
                 hangUps.set(0);
             }
         } catch (SocketTimeoutException e) {
             throw failure(StoreException.Kind.TIMED_OUT, "gave no answer within sparql.timeout.");
         } catch (IOException e) {
             // Some servers hang up on a request that is too large, without a word.
-            if (body.length() > SENT_UNASKED
-                    && !(e instanceof ConnectException)
-                    && hangUps.incrementAndGet() >= HANG_UPS) {
+            boolean mayBeTooLarge = body.length() > SENT_UNASKED && !(e instanceof ConnectException);
+            hungUpOn = mayBeTooLarge ? body.length() : hungUpOn;
+            if (mayBeTooLarge && hangUps.incrementAndGet() >= HANG_UPS) {
                 hangUps.set(0);
                 throw tooLarge(
                         body.length(), splittable, "keeps hanging up on requests of " + body.length() + " characters.");

@@ -88,11 +88,7 @@ public final class IntakeOperator extends AbstractStreamOperator<Arrival>
         output.collect(
                 TO_OUTBOX,
                 new StreamRecord<>(new Outgoing.Tally(
-                        Outgoing.Tally.INTAKE,
-                        0,
-                        caughtUp,
-                        watermarks.current(),
-                        new Conditions(gap, settings.bootstrap().dir() != null, null))));
+                        Outgoing.Tally.INTAKE, 0, caughtUp, watermarks.current(), new Conditions(gap, false, null))));
     }
 
     @Override

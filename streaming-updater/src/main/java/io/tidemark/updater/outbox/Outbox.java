@@ -50,7 +50,7 @@ final class Outbox {
                     Stream.ofNullable(kafka).map(Parcel::committed).toList()));
             // Where the discarded state had got to in the input is unknown.
             if (discardStateAt != null) {
-                afresh.missedEvents();
+                afresh.note(Conditions.gapAt(Instant.now()));
             }
             return afresh;
         }
@@ -72,8 +72,9 @@ final class Outbox {
         throw Refusals.staleState(restored.get(restored.size() - 1).marker().number(), kafka);
     }
 
-    void missedEvents() {
-        start = Conditions.gapAt(Instant.now());
+    /** Has all markers from now on tell this too. */
+    void note(Conditions conditions) {
+        start = start.and(conditions);
     }
 
     void add(Outgoing outgoing) {

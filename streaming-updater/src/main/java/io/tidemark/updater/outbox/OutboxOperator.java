@@ -11,6 +11,7 @@ import io.tidemark.kafka.TransactionalWriter;
 import io.tidemark.model.Channel;
 import io.tidemark.model.Message;
 import io.tidemark.model.TidemarkException;
+import io.tidemark.model.report.Conditions;
 import io.tidemark.model.report.Progress;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class OutboxOperator extends AbstractStreamOperator<Void>
         implements OneInputStreamOperator<Outgoing, Void> {
     private final Installation installation;
+    private final boolean hasBootstrap;
     private transient ListState<Parcel> saved;
     private transient ListState<JobIdentity> savedIdentity;
     private transient @Nullable JobIdentity identity;
@@ -43,7 +45,8 @@ public final class OutboxOperator extends AbstractStreamOperator<Void>
     private transient volatile long heldBytes;
 
     @SuppressWarnings("NullAway.Init") // Flink calls initializeState and open first.
-    public OutboxOperator(Installation installation) {
+    public OutboxOperator(Installation installation, boolean hasBootstrap) {
+        this.hasBootstrap = hasBootstrap;
         this.installation = installation;
     }
 
@@ -67,6 +70,7 @@ public final class OutboxOperator extends AbstractStreamOperator<Void>
         saved.get().forEach(restored::add);
         reader = new LogReader(installation.kafka());
         ProgressLog progress = new ProgressLog(reader, installation.deployment());
+        boolean isFromDump = hasBootstrap && identity == null;
         // Refuse before fencing, which would disturb an updater that is rightly running.
         checkIdentity();
         if (restored.isEmpty()) {
@@ -76,6 +80,9 @@ public final class OutboxOperator extends AbstractStreamOperator<Void>
         // Restored parcels wait for the next checkpoint. Until then another task may refuse its state, and name Kafka's
         // newest marker as the last.
         outbox = resume(restored, progress);
+        if (isFromDump) {
+            outbox.note(new Conditions(null, true, null));
+        }
     }
 
     /** State without an identity, such as a bootstrap's, takes the present one. */
@@ -101,13 +108,12 @@ public final class OutboxOperator extends AbstractStreamOperator<Void>
             Settings settings = installation.settings();
             Outbox resumed = Outbox.resume(restored, kafka, settings.updater().discardStateAt());
             // Nothing has checked that such a start joins up with the dump, or with what an earlier job has written.
-            boolean overridesDump =
-                    settings.bootstrap().dir() != null && settings.updater().start() != null;
+            boolean overridesDump = hasBootstrap && settings.updater().start() != null;
             if (restored.isEmpty()
                     && (overridesDump
                             || requireNonNull(reader).end(Records.log(Channel.MUTATION, installation.deployment()))
                                     > 0)) {
-                resumed.missedEvents();
+                resumed.note(Conditions.gapAt(Instant.now()));
             }
             return resumed;
         } catch (TidemarkException refusal) {
