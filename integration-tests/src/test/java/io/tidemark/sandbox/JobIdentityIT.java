@@ -2,7 +2,6 @@ package io.tidemark.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.awaitility.Awaitility.await;
 
 import io.tidemark.model.Channel;
 import io.tidemark.model.TidemarkException;
@@ -16,7 +15,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.lang3.ArrayUtils;
-import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,11 +117,8 @@ class JobIdentityIT extends OnStage {
         return String.valueOf(refusal.getMessage());
     }
 
-    private void makeAgain(String topic) throws Exception {
-        try (Admin admin = stage.installation().kafka().admin()) {
-            admin.deleteTopics(List.of(topic)).all().get();
-            await().until(() -> !admin.listTopics().names().get().contains(topic));
-        }
+    private void makeAgain(String topic) {
+        deleteTopic(topic);
         stage.installation().prepareTopics(EnumSet.allOf(Channel.class), List.of());
         stage.createTopics(List.of(stage.inputTopic()), 1);
     }

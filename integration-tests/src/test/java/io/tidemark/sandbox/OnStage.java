@@ -138,12 +138,15 @@ abstract class OnStage {
 
     /** Deletes one of our topics, and makes it again. */
     void remake(Channel channel) {
+        deleteTopic(stage.installation().deployment().topic(channel));
+        stage.installation().prepareTopics(List.of(channel), List.of());
+    }
+
+    void deleteTopic(String topic) {
         Kafka kafka = stage.installation().kafka();
-        String topic = stage.installation().deployment().topic(channel);
         try (Admin admin = kafka.admin()) {
             kafka.await(admin.deleteTopics(List.of(topic)).all(), "delete " + topic);
             await().until(() -> !admin.listTopics().names().get().contains(topic));
         }
-        stage.installation().prepareTopics(List.of(channel), List.of());
     }
 }

@@ -23,7 +23,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -82,7 +81,7 @@ class ServedTimesIT extends OnStream {
             client.take(2);
             position = client.lastEventId();
 
-            makeTopicAgain();
+            remake(Channel.MUTATION);
             send(createMany(3, 10));
 
             assertThatThrownBy(() -> client.take(1)).isInstanceOf(IOException.class);
@@ -120,14 +119,6 @@ class ServedTimesIT extends OnStream {
                 new Sender(stage.installation().kafka(), stage.installation().deployment())) {
             sender.send(publisher.take());
         }
-    }
-
-    private void makeTopicAgain() throws Exception {
-        try (Admin admin = stage.installation().kafka().admin()) {
-            admin.deleteTopics(List.of(topic())).all().get();
-            await().until(() -> !admin.listTopics().names().get().contains(topic()));
-        }
-        stage.createTopics(List.of(topic()), 1);
     }
 
     private String topic() {

@@ -65,11 +65,12 @@ public final class FreshnessLog {
         Optional<Instant> unread = unreadReports.oldest(repairs);
         Optional<Instant> doubt = Freshness.oldestDoubt(unread, repairs);
         Optional<Instant> gap = lastGap.filter(time -> !closes(sweep, time));
-        boolean catchingUp = lastGap.isPresent()
-                && sweep.filter(last -> doubt.filter(time -> !time.isAfter(last.ended()))
-                                .isEmpty())
-                        .isEmpty();
-        Optional<Instant> through = gap.isPresent() || catchingUp ? Optional.empty() : marker.flatMap(this::vouchedBy);
+        // The repairs that a sweep has queued are of edits older than any marker tells.
+        boolean awaitsSweepsRepairs = sweep.isPresent()
+                && doubt.isPresent()
+                && !doubt.get().isAfter(sweep.get().ended());
+        Optional<Instant> through =
+                gap.isPresent() || awaitsSweepsRepairs ? Optional.empty() : marker.flatMap(this::vouchedBy);
         if (doubt.isPresent()) {
             through = through.flatMap(
                     newest -> completeBefore(doubt.get()).map(earlier -> ComparableUtils.min(earlier, newest)));

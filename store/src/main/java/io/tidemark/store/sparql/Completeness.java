@@ -27,7 +27,6 @@ public record Completeness(
         @Nullable Instant doubted,
         @Nullable Unverified unverified,
         boolean marked) {
-    public static final Completeness UNKNOWN = new Completeness(Instant.EPOCH, Instant.EPOCH, null, null, false);
 
     /** A sweep that begins after the time makes up for it. */
     public record Unverified(Cause cause, Instant since) {

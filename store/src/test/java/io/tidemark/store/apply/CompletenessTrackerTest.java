@@ -18,7 +18,7 @@ class CompletenessTrackerTest {
     void theTimeNeverPassesAnUnrepairedMutationAndSteadyReportsDoNotStopIt(@ForAll long seed) {
         Random random = new Random(seed);
         CompletenessTracker tracker = new CompletenessTracker();
-        Completeness known = Completeness.UNKNOWN;
+        Completeness known = new Completeness(Instant.EPOCH, Instant.EPOCH, null, null, false);
         NavigableMap<Integer, Integer> repairedAt = new TreeMap<>();
         Instant start = Instant.parse("2024-04-14T12:00:00Z");
         Instant edits = start.minus(Duration.ofDays(1));
